@@ -179,3 +179,19 @@ def test_the_only_row_of_a_class_and_a_huge_group_are_always_studied():
     assert set(np.concatenate(held_back_rows(classes, None, 8, 8, seed=0))) == set(range(1, 40))
     groups = np.r_[np.zeros(36), 1, 1, 2, 2]
     assert set(np.concatenate(held_back_rows(np.zeros(40), groups, 8, 8, seed=0))) == {36, 37, 38, 39}
+
+
+@pytest.mark.parametrize("estimator", [gn.NetworkRegressor, gn.NetworkClassifier])
+def test_the_order_and_names_of_the_columns_change_nothing(estimator):
+    table, minutes = trips()
+    random = np.random.default_rng(0)
+    table = table.assign(
+        shop=random.integers(40, size=len(table)).astype(str).astype(object) + "th",
+        street=random.integers(60, size=len(table)).astype(str).astype(object) + "b",
+        twice=table.distance * 2,
+    )
+    y = minutes if estimator is gn.NetworkRegressor else minutes > 35
+    moved = table[table.columns[::-1]].rename(columns={"stops": "a stop count", "shop": "zone"})
+    first, second = (estimator(epochs=5, random_state=0).fit(X, y).model_ for X in (table, moved))
+    np.testing.assert_array_equal(first.outputs(first.inputs(table)), second.outputs(second.inputs(moved)))
+    assert [column.name for column in second.encoding.columns] == list(moved)  # arrays are read by position

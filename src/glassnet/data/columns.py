@@ -65,14 +65,18 @@ def epoch_seconds(column: pd.Series) -> Floats:
     return np.where(np.isnat(ticks), np.nan, ticks.view(np.int64) / 1e6)
 
 
-def typed_frame(table: Any, types: Mapping[str, ColumnType] | None = None) -> pd.DataFrame:
+def typed_frame(
+    table: Any, types: Mapping[str, ColumnType] | None = None, studied: Mapping[str, Signs] | None = None
+) -> pd.DataFrame:
     """Type a pandas, polars or Arrow table, or a 2-D array, by the same rules as a file.
 
-    `types` fixes the types of the columns that it names. What a file's reader would note becomes a warning.
+    `types` fixes the types of the columns that it names, and `studied` gives a model's signs for them.
+    What a file's reader would note becomes a warning.
     """
     frame = as_pandas(table)
     columns = dict(zip(distinct_names(map(str, frame.columns)), (c for _, c in frame.items()), strict=True))
-    typed = type_columns(columns, types or {}, partial(places, "row", np.arange(1, len(frame) + 1)))
+    locate = partial(places, "row", np.arange(1, len(frame) + 1))
+    typed = type_columns(columns, types or {}, locate, studied=studied)
     for note in (note for column in typed.values() for note in column.notes):
         warnings.warn(note, stacklevel=2)
     values = {name: column.values.set_axis(frame.index) for name, column in typed.items()}

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from glassnet.data.cells.dates import parse_date
 from glassnet.data.columns import as_pandas, column_type, epoch_seconds, label, typed_frame
@@ -35,6 +36,7 @@ SQUASH = 3.0
 TREND_REACH = 0.25  # of the span of the fitted dates
 _HUGE = 1e140  # no measurement is so large, and its square would overflow
 _SAMPLE = 50_000  # enough rows to place a median or a quartile
+_ROWS_TO_ORDER_BY = 2000
 
 
 def identity_encoding(names: Iterable[str]) -> Encoding:
@@ -128,6 +130,16 @@ def fit_columns(table: Any, most_labels: int = MAX_CATEGORIES) -> tuple[tuple[Co
         fitted.append(column)
         values[:, index] = column.values(cells)
     return tuple(fitted), values
+
+
+def content_order(values: NDArray[np.floating[Any]], names: Sequence[str]) -> list[int]:
+    """An order of the columns that moving them, renaming them or changing their units leaves alone.
+
+    It goes by where each rises and falls from row to row. Names only settle a tie.
+    """
+    sample = values[:: -(-len(values) // _ROWS_TO_ORDER_BY)].T
+    moves = (sample[:, 1:] > sample[:, :-1]).astype(np.int8) - (sample[:, 1:] < sample[:, :-1])
+    return sorted(range(len(names)), key=lambda place: (moves[place].tobytes(), names[place]))
 
 
 def _column(name: str, cells: "pd.Series[Any]", most_labels: int) -> Column:

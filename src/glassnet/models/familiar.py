@@ -1,6 +1,7 @@
 """What the studied rows looked like, so that a row unlike any of them can be flagged."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Self
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 from pydantic import model_validator
 
 from glassnet.data.encoding import UNSEEN, Column, Features
+from glassnet.data.encoding_fit import content_order
 from glassnet.data.encoding_operations import NO_BOUND, Description, Indices, Positives, Values
 
 MARGIN = 0.1  # of a column's range: a new row may set a small record without being strange
@@ -109,9 +111,10 @@ def _bounds(column: Column, cells: Values) -> tuple[float, float]:
 
 def _fit_cloud(columns: Sequence[Column], values: Values) -> Cloud | None:
     sample = values[:: -(-len(values) // _SAMPLE)]
-    numbers = [index for index, column in enumerate(columns) if column.type == "number"]
+    order = content_order(values, [column.name for column in columns])
+    numbers = [index for index in order if columns[index].type == "number"]
     usable = (i for i in numbers if np.mean(np.abs(sample[:, i]) < 1e100) > 0.95)
-    sources = tuple(i for i in usable if len(np.unique(sample[:, i])) > 5)[:_MOST_JOINT_COLUMNS]
+    sources = tuple(islice((i for i in usable if len(np.unique(sample[:, i])) > 5), _MOST_JOINT_COLUMNS))
     whole = sample[:, sources]
     whole = whole[(np.abs(whole) < 1e100).all(axis=1)]
     if len(sources) < 2 or len(whole) < 10 * len(sources):

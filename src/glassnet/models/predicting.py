@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from glassnet.data.columns import label
-from glassnet.data.encoding import Encoding
+from glassnet.data.encoding import Encoding, PictureEncoding
 from glassnet.data.encoding_operations import Values
 from glassnet.data.images import is_picture, read_pictures
 from glassnet.data.options import ReadOptions
@@ -38,7 +38,7 @@ def predict_file(
         check_output(out, inputs=[data])
         if out.suffix.lower() in _OTHER_FORMATS:
             raise InputError(f'Predictions are written as CSV. Use --out "{out.with_suffix(".csv")}".')
-    cells, table, notes = read_rows(model, data, options or ReadOptions())
+    cells, table, notes = read_rows(model.encoding, data, options or ReadOptions())
     added = answers(model, table, stand_in)
     text = csv_text(pd.concat([_make_room(cells, added), added], axis=1))
     if out is None:
@@ -48,19 +48,21 @@ def predict_file(
     return [*notes, *_notes(model, added)]
 
 
-def read_rows(model: Model, data: Path, options: ReadOptions) -> tuple[pd.DataFrame, Any, list[str]]:
+def read_rows(
+    encoding: Encoding | PictureEncoding, data: Path, options: ReadOptions
+) -> tuple[pd.DataFrame, Any, list[str]]:
     """The cells to write back, the rows as the model takes them, and the reader's notes."""
-    if not isinstance(model.encoding, Encoding):
+    if not isinstance(encoding, Encoding):
         if data.is_file() and not is_picture(data):
             raise InputError(
                 f'This model reads pictures, and "{data}" is not one. Name a picture or a folder.'
             )
-        pictures = read_pictures(data, model.encoding.shape)
+        pictures = read_pictures(data, encoding.shape)
         return pd.DataFrame({"picture": pictures.names}), pictures.pixels, list(pictures.notes)
     if data.is_dir() or is_picture(data):
         raise InputError(f'This model reads a table, and "{data}" is not one. Name a CSV file or a workbook.')
-    reading = read(data, options, expected=model.encoding.types, studied=model.encoding.signs)
-    model.encoding.check_columns(reading.frame.columns)
+    reading = read(data, options, expected=encoding.types, studied=encoding.signs)
+    encoding.check_columns(reading.frame.columns)
     return reading.cells(), reading.frame, list(reading.notes)
 
 

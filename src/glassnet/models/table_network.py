@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import logit
 
 from glassnet.data.encoding import DAY, WEEK, Encoding, Features
+from glassnet.data.encoding_fit import content_order
 from glassnet.data.encoding_operations import Codes, Cycles, Scaled, Values
 from glassnet.engine import Dense, Embedding, Expand, Layer, Network, Scale, Term, network
 from glassnet.models.targets import Classes, Numbers, Tags
@@ -65,22 +66,22 @@ def _terms(encoding: Encoding, features: Features, bins: int) -> tuple[list[Term
     bins = min(bins, min(_MOST_BINS, len(features)) // max(numbers, 1))
     terms: list[Term] = []
     looked_up: dict[int, int] = {}
-    feature = 0
-    for operation in encoding.operations:
-        for index, source in enumerate(getattr(operation, "sources", ())):
-            column = encoding.columns[source]
-            if not isinstance(operation, Codes):
-                terms.append(Term(feature, "copy"))
-            elif len(column.labels) > _MOST_ONE_HOTS:
-                looked_up[feature] = len(column.labels)
-            else:
-                terms += [Term(feature, "equals", code) for code in range(max(len(column.labels), 1))]
-            # A date's trend gets no bins: they would memorise the past and say nothing about the future.
-            if isinstance(operation, Scaled) and operation.squash and column.type == "number":
-                terms += _ramps(feature, _edges(sample[:, feature], bins))
-            elif isinstance(operation, Cycles) and bins:
-                terms += _cycle_ramps(feature, operation.periods[index], len(features))
-            feature += 1
+    makers = [(op, *made) for op in encoding.operations for made in enumerate(getattr(op, "sources", ()))]
+    # An input's place decides its starting weights, so the table's own order must not decide its place.
+    for feature in content_order(features, encoding.names):
+        operation, index, source = makers[feature]
+        column = encoding.columns[source]
+        if not isinstance(operation, Codes):
+            terms.append(Term(feature, "copy"))
+        elif len(column.labels) > _MOST_ONE_HOTS:
+            looked_up[feature] = len(column.labels)
+        else:
+            terms += [Term(feature, "equals", code) for code in range(max(len(column.labels), 1))]
+        # A date's trend gets no bins: they would memorise the past and say nothing about the future.
+        if isinstance(operation, Scaled) and operation.squash and column.type == "number":
+            terms += _ramps(feature, _edges(sample[:, feature], bins))
+        elif isinstance(operation, Cycles) and bins:
+            terms += _cycle_ramps(feature, operation.periods[index], len(features))
     return [*terms, *(Term(feature, "copy") for feature in looked_up)], list(looked_up.values())
 
 
