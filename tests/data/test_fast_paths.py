@@ -14,7 +14,8 @@ from glassnet.data.cells.dates import parse_date
 from glassnet.data.cells.numbers import parse_number
 from glassnet.data.cells.shapes import parse_dates, parse_numbers
 from glassnet.data.files import body, delimited, outline
-from glassnet.data.reader import read
+from glassnet.data.reader import ReadOptions, read
+from glassnet.data.writing import csv_rows
 
 NUMBERS = ["#", "#.###", "#,###", "(£#,###.##)", "-#.###.###,#", "## ###,## €", "#e-#", "#,#E+#", "## m2"]
 NUMBERS += ["Rs. ##.#", "##-", ".##%", "#." + "#" * 17, "#'###", "#.#.#", "−#,##", "#１", "#,##,###", "#e###"]
@@ -94,7 +95,38 @@ def test_a_large_file_reads_as_it_would_cell_by_cell(orders, monkeypatch):
 
 def test_rows_that_will_be_written_back_keep_their_spelling(orders):
     reading = read(orders.to_csv(index=False).encode() + b"\nTotal\n", expected={"price": "number"})
-    assert reading.cells().to_numpy().tolist() == orders.to_numpy().tolist()
+    assert reading.written.rows(slice(None)) == orders.to_csv(index=False).splitlines()[1:]
+
+
+AWKWARD = st.text('=+-@1a ,;"\n\u00a0＝é', max_size=4)
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(st.tuples(AWKWARD, st.sampled_from(["-1.50", "", "2e3", "NA"]), AWKWARD), max_size=8),
+    st.sampled_from(",;\t"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    st.sampled_from(["\n", "\r\n", "\n\n"]),
+)
+def test_rows_copied_as_bytes_are_those_written_cell_by_cell(rows, separator, quoting, ending):
+    text = io.StringIO()
+    table = [("a", "n", "b"), *[("x", "0.25", "y")] * 12, *rows, ("x", "0.5", "y")]
+    csv.writer(text, delimiter=separator, quoting=quoting, lineterminator=ending).writerows(table)
+    data, options = text.getvalue().encode(), ReadOptions(separator=separator, header=1)
+    plain = read(data, options, expected={}).written
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(delimited, "SMALL_FILE_BYTES", 0)
+        quick = read(data, options, expected={}).written
+    assert quick.rows(slice(0, 13)) + quick.rows(slice(10, None))[3:] == plain.rows(slice(None))
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_floats_are_written_with_the_digits_that_str_gives(dtype):
+    random = np.random.default_rng(0)
+    numbers = random.normal(size=20_000) * 10.0 ** random.integers(-44, 37, 20_000)
+    numbers = np.r_[numbers, np.arange(1000) / 100, -np.inf, np.inf].astype(dtype)
+    written = csv_rows(pd.DataFrame({"a": numbers, "b": np.nan}))
+    assert [float(row.removesuffix(",")) for row in written] == [float(str(number)) for number in numbers]
 
 
 @pytest.mark.parametrize("zone", ["", "Z", "+05:30"])

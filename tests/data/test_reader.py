@@ -179,7 +179,8 @@ def test_any_bytes_give_a_table_or_a_clear_error(data):
     except gn.InputError as error:
         assert str(error).startswith(("Cannot read", "Column"))
     else:
-        assert len(reading.frame) == len(reading.lines) == len(reading.cells()) > 0
+        assert len(reading.frame) == len(reading.lines) > 0
+        assert len(read(data, expected={}).written.rows(slice(None))) == len(reading.frame)
 
 
 def test_a_name_with_brackets_is_not_a_pattern(tmp_path):
@@ -421,7 +422,8 @@ def test_a_models_columns_are_found_under_other_spellings_and_the_rest_are_left_
         b"Body Mass ,ZIP,when\n3.50,12,03/04/2024\n", expected={"body_mass": "number", "zip": "category"}
     )
     assert reading.frame.iloc[0].tolist() == [3.5, "12", "03/04/2024"]
-    assert reading.cells().to_dict("list") == {"Body Mass": ["3.50"], "ZIP": ["12"], "when": ["03/04/2024"]}
+    assert reading.written.names == ["Body Mass", "ZIP", "when"]
+    assert reading.written.rows(slice(None)) == ["3.50,12,03/04/2024"]
 
 
 @pytest.mark.parametrize(

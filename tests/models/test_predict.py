@@ -110,6 +110,18 @@ def test_an_earlier_prediction_column_is_kept_and_formulas_stay_text(numbers, pr
     assert float(out.prediction[0]) < 0
 
 
+def test_a_file_of_many_blocks_comes_back_whole_and_in_order(numbers, tmp_path, monkeypatch):
+    monkeypatch.setattr("glassnet.data.writing._CELLS_AT_ONCE", 1)
+    table = pd.concat([trips()[0]] * 60, ignore_index=True).drop(columns="leaves").assign(leaves="07:30")
+    table = table.assign(row=table.index, distance=table.distance.mask(table.index % 1000 == 7, 900))
+    table.to_csv(tmp_path / "new.csv", index=False)
+    notes = predict_file(numbers, tmp_path / "new.csv", tmp_path / "out.csv")
+    out = pd.read_csv(tmp_path / "out.csv")
+    assert out.row.tolist() == table.row.tolist()
+    np.testing.assert_allclose(out.prediction, numbers.predict(table), atol=1e-4)
+    assert notes[-1].startswith(f"{(table.distance == 900).sum()} of {len(table):,} are unlike")
+
+
 def test_another_model_can_answer_in_the_networks_place(labels, predict):
     stand_in = DummyClassifier().fit(np.zeros((4, 1)), ["Yes", "Yes", "Yes", "No"])
     out = predict(labels, f"{HEADER}\n2,1,train,No,2023-03-01,07:30\n", stand_in=stand_in)

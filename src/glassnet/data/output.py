@@ -6,7 +6,7 @@ import shutil
 import signal
 import threading
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from glassnet.data.writing import clock, csv_text
@@ -15,6 +15,7 @@ from glassnet.errors import InputError
 __all__ = ["check_output", "clock", "csv_text", "write_file", "write_folder"]
 
 PathLike = str | os.PathLike[str]
+Content = bytes | str | Iterable[bytes]  # whole, or a part at a time
 
 
 def check_output(path: PathLike, inputs: Iterable[PathLike] = (), folder: bool = False) -> None:
@@ -33,12 +34,12 @@ def check_output(path: PathLike, inputs: Iterable[PathLike] = (), folder: bool =
             raise InputError(f'Cannot write "{path}": "{home}" is not a folder that you can write to.')
 
 
-def write_file(path: PathLike, content: bytes | str, *, inputs: Iterable[PathLike] = ()) -> None:
+def write_file(path: PathLike, content: Content, *, inputs: Iterable[PathLike] = ()) -> None:
     """Write beside the target, then rename: a reader sees the old file or the new one, never a part."""
     path = Path(path)
     if path.is_char_device() or path.is_fifo():  # such as /dev/stdout, which must not be renamed over
-        with _explained(path):
-            path.write_bytes(_as_bytes(content))
+        with _explained(path), path.open("wb") as stream:
+            stream.writelines(_parts(content))
         return
     check_output(path, inputs)
     target = path.resolve()
@@ -48,9 +49,13 @@ def write_file(path: PathLike, content: bytes | str, *, inputs: Iterable[PathLik
 
 
 def write_folder(
-    path: PathLike, files: Mapping[str, bytes | str], *, inputs: Iterable[PathLike] = ()
+    path: PathLike, files: Mapping[str, bytes | str | None], *, inputs: Iterable[PathLike] = ()
 ) -> None:
-    """Write every file or none of them. Other files in the folder are kept."""
+    """Write every file or none of them. A file given as None is removed, and other files are kept.
+
+    No system renames several files at once, so all the old ones leave before any new one arrives. A hard kill
+    can then leave part of one result, but never parts of two. The last file named arrives last.
+    """
     path, inputs = Path(path), list(inputs)
     check_output(path, inputs, folder=True)
     for name in files:
@@ -58,27 +63,42 @@ def write_folder(
     target = path.resolve()
     exists = target.exists()
     with _explained(path), _staging(target if exists else target.parent) as stage:
-        for name, content in files.items():
-            _write(stage / name, content, like=target / name)
+        new = {name: content for name, content in files.items() if content is not None}
+        for name, content in new.items():
+            _write(stage / "new" / name, content, like=target / name)
         if not exists:
-            stage.rename(target)
+            (stage / "new").rename(target)
             return
+        old = [name for name in reversed(list(files)) if os.path.lexists(target / name)]
         with _uninterrupted():  # all is on disk, and only renames are left
-            for name in files:
-                (target / name).parent.mkdir(parents=True, exist_ok=True)
-                (stage / name).replace(target / name)
+            _move_all(
+                [(target / name, stage / "old" / name) for name in old]
+                + [(stage / "new" / name, target / name) for name in new]
+            )
 
 
-def _as_bytes(content: bytes | str) -> bytes:
-    return content.encode(errors="backslashreplace") if isinstance(content, str) else content
+def _move_all(moves: list[tuple[Path, Path]]) -> None:
+    """If one move fails, as it does on Windows for a file that is open, undo those before it."""
+    with ExitStack() as undo:
+        for source, destination in moves:
+            destination.parent.mkdir(parents=True, exist_ok=True)
+            source.replace(destination)
+            undo.callback(destination.replace, source)
+        undo.pop_all()
 
 
-def _write(path: Path, content: bytes | str, like: Path) -> None:
+def _parts(content: Content) -> Iterable[bytes]:
+    if isinstance(content, str):
+        return [content.encode(errors="backslashreplace")]
+    return [content] if isinstance(content, bytes) else content
+
+
+def _write(path: Path, content: Content, like: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
         if like.exists():
             shutil.copymode(like, path)  # a private file stays private
-        file.write(_as_bytes(content))
+        file.writelines(_parts(content))
         file.flush()
         os.fsync(file.fileno())
 

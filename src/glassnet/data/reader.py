@@ -22,6 +22,7 @@ from glassnet.data.inference import Indices
 from glassnet.data.limits import MAX_FILE_BYTES, check_limit
 from glassnet.data.options import AmbiguousError, ColumnType, ReadOptions
 from glassnet.data.signs import Signs, attach_signs
+from glassnet.data.writing import Written
 from glassnet.errors import InputError, unknown
 
 __all__ = ["AmbiguousError", "ReadOptions", "Reading", "read", "read_table"]
@@ -39,11 +40,7 @@ class Reading:
     how: dict[str, str]  # by column, such as "decimal comma"; blank when there is nothing to say
     notes: list[str]  # what was passed over or read as a gap, with its line
     lines: Indices  # where each row is in the file
-    _cells: pd.DataFrame
-
-    def cells(self) -> pd.DataFrame:
-        """The same rows as the file has them, under its own names."""
-        return self._cells.copy(deep=False)
+    written: Written | None  # for a model's file: the same rows as the file has them, under its own names
 
 
 def read_table(
@@ -113,9 +110,16 @@ def read(
     notes = grid.notes + [note for title in typed if title not in unneeded for note in typed[title].notes]
     notes += [_serial_note(title) for title in typed if title not in types and _looks_serial(frame[title])]
     how = {title: column.how for title, column in typed.items()}
-    if expected is not None and grid.reread:  # these rows are going to be written back
-        cells = grid.reread(grid.lines)[used].set_axis(own_names, axis="columns")
-    return Reading(frame, name, grid.format, how, notes, grid.lines, cells)
+    written = None if expected is None else _written(grid, used, own_names)
+    return Reading(frame, name, grid.format, how, notes, grid.lines, written)
+
+
+def _written(grid: Grid, used: list[int], names: list[str]) -> Written:
+    if (copy := grid.copy) and len(used) == len(grid.names):
+        lines = grid.lines
+        return Written(names, lambda rows: copy(lines[rows]))
+    cells = grid.reread(grid.lines) if grid.reread else grid.cells
+    return Written.of(cells[used].set_axis(names, axis="columns"))
 
 
 def _read_grid(

@@ -2,18 +2,20 @@
 
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
 from glassnet.data.columns import label
+from glassnet.data.cores import in_turn
 from glassnet.data.encoding import Encoding, PictureEncoding
 from glassnet.data.encoding_operations import Values
 from glassnet.data.images import is_picture, read_pictures
 from glassnet.data.options import ReadOptions
-from glassnet.data.output import check_output, csv_text, write_file
+from glassnet.data.output import check_output, write_file
 from glassnet.data.reader import read
+from glassnet.data.writing import Written, csv_header, csv_rows, row_blocks
 from glassnet.errors import InputError
 from glassnet.models.model import Model
 from glassnet.models.targets import Classes, Numbers
@@ -38,19 +40,28 @@ def predict_file(
         check_output(out, inputs=[data])
         if out.suffix.lower() in _OTHER_FORMATS:
             raise InputError(f'Predictions are written as CSV. Use --out "{out.with_suffix(".csv")}".')
-    cells, table, notes = read_rows(model.encoding, data, options or ReadOptions())
-    added = answers(model, table, stand_in)
-    text = csv_text(pd.concat([_make_room(cells, added), added], axis=1))
+    written, table, notes = read_rows(model.encoding, data, options or ReadOptions())
+    unusual: list[int] = []
+
+    def lines(rows: slice) -> bytes:
+        added = answers(model, table[rows], stand_in)
+        unusual.append(int((added["unusual"] != "").sum()) if "unusual" in added else 0)
+        header = [] if rows.start else [csv_header(_make_room(written.names, list(added.columns)))]
+        joined = map(",".join, zip(written.rows(rows), csv_rows(added), strict=True))
+        return "\n".join([*header, *joined, ""]).encode(errors="backslashreplace")
+
+    width = len(written.names) + model.networks[0].layout.outputs
+    parts = in_turn(lines, row_blocks(len(table), width))
     if out is None:
-        sys.stdout.buffer.write(text.encode())  # bytes, so that it is UTF-8 whatever the console's code page
+        sys.stdout.buffer.writelines(parts)  # bytes, so that it is UTF-8 whatever the console's code page
     else:
-        write_file(out, text, inputs=[data])
-    return [*notes, *_notes(model, added)]
+        write_file(out, parts, inputs=[data])
+    return [*notes, *_notes(model, sum(unusual), len(table))]
 
 
 def read_rows(
     encoding: Encoding | PictureEncoding, data: Path, options: ReadOptions
-) -> tuple[pd.DataFrame, Any, list[str]]:
+) -> tuple[Written, Any, list[str]]:
     """The cells to write back, the rows as the model takes them, and the reader's notes."""
     if not isinstance(encoding, Encoding):
         if data.is_file() and not is_picture(data):
@@ -58,12 +69,12 @@ def read_rows(
                 f'This model reads pictures, and "{data}" is not one. Name a picture or a folder.'
             )
         pictures = read_pictures(data, encoding.shape)
-        return pd.DataFrame({"picture": pictures.names}), pictures.pixels, list(pictures.notes)
+        return Written.of(pd.DataFrame({"picture": pictures.names})), pictures.pixels, list(pictures.notes)
     if data.is_dir() or is_picture(data):
         raise InputError(f'This model reads a table, and "{data}" is not one. Name a CSV file or a workbook.')
     reading = read(data, options, expected=encoding.types, studied=encoding.signs)
     encoding.check_columns(reading.frame.columns)
-    return reading.cells(), reading.frame, list(reading.notes)
+    return cast(Written, reading.written), reading.frame, list(reading.notes)
 
 
 def answers(model: Model, table: Any, stand_in: Any = None) -> pd.DataFrame:
@@ -106,18 +117,18 @@ def _rounded(numbers: Values, scale: float) -> Values:
     return np.round(numbers, max(0, _DIGITS - int(np.ceil(np.log10(scale)))))
 
 
-def _make_room(cells: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
-    """Rename input columns that share a name with ours, as those of an earlier run of `predict` do."""
-    taken = {*cells.columns, *added.columns}
-    renamed = {}
-    for name in added.columns.intersection(cells.columns):
-        renamed[name] = name
+def _make_room(names: list[str], added: list[str]) -> list[str]:
+    """All the names. An input that shares one with ours, as those of an earlier `predict` do, is renamed."""
+    taken = {*names, *added}
+    renamed = {name: name for name in added}
+    for name in renamed:
         while renamed[name] in taken:
             renamed[name] = f"input_{renamed[name]}"
-    return cells.rename(columns=renamed).reset_index(drop=True)
+    return [*(renamed.get(name, name) for name in names), *added]
 
 
-def _notes(model: Model, added: pd.DataFrame) -> list[str]:
+def _notes(model: Model, count: int, rows: int) -> list[str]:
+    """`count` of the `rows` were unusual."""
     notes = []
     if model.recommended not in (None, model.name):
         notes.append(
@@ -129,9 +140,9 @@ def _notes(model: Model, added: pd.DataFrame) -> list[str]:
             f"prediction_low to prediction_high is a {intervals.level:.0%} interval. On {intervals.rows:,} "
             f"held-back rows its coverage was {intervals.coverage:.1%}."
         )
-    if "unusual" in added and (count := int((added["unusual"] != "").sum())):
+    if count:
         notes.append(
-            f"{count:,} of {len(added):,} {'is' if count == 1 else 'are'} unlike any studied, so trust "
+            f"{count:,} of {rows:,} {'is' if count == 1 else 'are'} unlike any studied, so trust "
             f"{'that prediction' if count == 1 else 'those predictions'} less. The unusual column says why."
         )
     return notes

@@ -13,9 +13,13 @@ def pack(flags: NDArray[np.bool_]) -> Bits:
     return words
 
 
+def unpack(bits: Bits) -> NDArray[np.bool_]:
+    return np.unpackbits(bits.view(np.uint8), bitorder="little").view(bool)
+
+
 def positions(bits: Bits) -> NDArray[np.intp]:
     words = np.flatnonzero(bits != 0)
-    found = np.flatnonzero(np.unpackbits(bits[words].view(np.uint8), bitorder="little").view(bool))
+    found = np.flatnonzero(unpack(bits[words]))
     return np.asarray(words[found >> 6] * 64 + (found & 63))
 
 

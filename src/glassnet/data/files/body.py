@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
@@ -11,6 +11,7 @@ import pandas as pd
 
 from glassnet.data.cells.labels import GAPS
 from glassnet.data.cores import on_all_cores
+from glassnet.data.files.copying import plain_rows
 from glassnet.data.files.records import records
 from glassnet.data.inference import Indices
 from glassnet.errors import InputError
@@ -35,6 +36,12 @@ class Body:
 
     def as_text(self) -> pd.DataFrame:
         return pd.concat(self._blocks(range(self.width), {}), ignore_index=True)
+
+    def as_csv(self, rows: Indices, is_text: Sequence[bool]) -> list[str]:
+        """These rows as plain CSV. Each must have every cell, and the quotes must not be loose."""
+        runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
+        data = b"".join(self._bytes(run[0], run[-1] + 1) for run in runs)
+        return plain_rows(data, self.separator, is_text)
 
     def with_numbers(self, free: Collection[int], padded: Collection[int]) -> tuple[pd.DataFrame, str | None]:
         """Of the `free` columns, those that hold only plain numbers skip the text stage, which costs 10×.
@@ -69,11 +76,13 @@ class Body:
         table = pd.DataFrame(columns, copy=False)
         return table, {".": "point", ",": "comma"}[mark] if proved else None
 
+    def _bytes(self, first: int, stop: int) -> memoryview:
+        return self.data[self.offsets[first] : self.offsets[stop] if stop < len(self.offsets) else None]
+
     def _sample(self) -> list[list[str]]:
         """The first cells of each column."""
         count = max(_SAMPLE_CELLS // self.width, 30)
-        end = self.offsets[count] if count < len(self.offsets) else len(self.data)
-        rows = [cells for _, cells in records(bytes(self.data[self.offsets[0] : end]), self.separator)]
+        rows = [cells for _, cells in records(bytes(self._bytes(0, count)), self.separator)]
         return [[row[place].strip() for row in rows if place < len(row)] for place in range(self.width)]
 
     def _fractions(self, joined: Mapping[int, str]) -> tuple[str, list[int], bool]:
@@ -102,10 +111,9 @@ class Body:
     ) -> pd.DataFrame:
         # A made-up first row steers each column to number or text. Naming their dtypes is twice as slow.
         steer = self.separator.join("0" if place in numbers else "x" for place in range(self.width))
-        end = self.offsets[stop] if stop < len(self.offsets) else len(self.data)
         try:
             cells = pd.read_csv(
-                io.BytesIO(f"{steer}\n".encode() + self.data[self.offsets[first] : end]),
+                io.BytesIO(f"{steer}\n".encode() + self._bytes(first, stop)),
                 sep=self.separator,
                 decimal=mark,
                 header=None,

@@ -74,10 +74,13 @@ def read_delimited(data: memoryview, options: ReadOptions, wanted: Mapping[str, 
     described = f"{separator_name}-separated text" if width > 1 else "text"
     grid = Grid(names, cells, shape.lines[span], f"{described}, {encoding}", "line", separator)
     grid.notes, grid.shown = notes + header.notes, [("decimal", mark)] if mark else []
+    body_lines, is_text = shape.lines[span], [dtype.kind == "O" for dtype in cells.dtypes]
     if is_large:
-        grid.reread = lambda lines: _only(body.as_text(), np.searchsorted(shape.lines[span], lines))
+        grid.reread = lambda lines: _only(body.as_text(), np.searchsorted(body_lines, lines))
     grid.keep(widths > 0)
     _check_ragged_rows(grid, shape.widths[rows], header)
+    if is_large and not shape.loose_quotes and not np.isin(body_lines[widths < width], grid.lines).any():
+        grid.copy = lambda lines: body.as_csv(np.searchsorted(body_lines, lines), is_text)
     return grid
 
 

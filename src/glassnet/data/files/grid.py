@@ -24,6 +24,7 @@ class Grid:
     shown: list[tuple[str, str]] = field(default_factory=list)  # conventions proved by columns already read
     short: dict[int, int] = field(default_factory=dict)  # by line, how many cells a short row has
     reread: Callable[[Indices], pd.DataFrame] | None = None  # some lines' cells, with numbers as written
+    copy: Callable[[Indices], list[str]] | None = None  # some lines as plain CSV, if there is a quick way
 
     def locate(self, rows: Indices) -> str:
         return places(self.line_word, self.lines, rows)
