@@ -50,6 +50,19 @@ def undated_drift(random, rows, memory=0.9):
     return drifting_noise(random, rows, memory).drop(columns="day")
 
 
+def undated_classes(random, rows, memory=0.9):
+    table = undated_drift(random, rows, memory)
+    return table.assign(y=np.where(table["y"] > table["y"].median(), "high", "low"))
+
+
+def dated_patients(random, rows):
+    """Twenty patients, seen in turn. Each has a target, and features that say who they are but no more."""
+    patient = np.arange(rows) % 20
+    table = noise(random, 20).iloc[patient].reset_index(drop=True)
+    table[FEATURES] += 0.2 * noise(random, rows)[FEATURES]
+    return table.assign(patient=patient, day=pd.date_range("2020-01-01", periods=rows))
+
+
 def dated_signal(random, rows):
     return drifting_noise(random, rows, memory=0.5).eval("y = y + a")
 
@@ -148,6 +161,8 @@ def main():
             drifting_noise,
             random_walks,
             undated_drift,
+            undated_classes,
+            dated_patients,
         )
     ]
     false.append(show("equal models (stand-ins)", [parts_equals(rows, trials) for rows in sizes]))

@@ -80,6 +80,29 @@ def test_an_earlier_study_is_replaced_only_when_asked(command, tmp_path):
     assert second["notes.txt"] == b"mine" and second["study.json"] != first["study.json"]
 
 
+def test_an_earlier_studys_new_predictions_go_with_it(command, tmp_path):
+    study = ("homes.csv", "--target", "rent", "--folds", "2", "--out", "out")
+    assert command(*study, "--predict", "homes.csv")[0] == 0
+    status, _, errors = command("out/new_predictions.csv", *study[1:], "--overwrite")
+    assert status == 2 and "is an input" in errors
+    assert command(*study, "--overwrite")[0] == 0
+    assert sorted(contents(tmp_path / "out")) == FILES
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [("50 lb,hill,2", "studied it in kg"), ("50 kg,hill,ground", '"ground"')],
+)
+def test_rows_that_cannot_be_predicted_are_refused_before_the_study(command, tmp_path, rows, cause):
+    table = homes(60).assign(size=lambda rows: rows["size"].astype(str) + " kg")
+    table.loc[0, "floor"] = None
+    table.to_csv("homes.csv", index=False)
+    (tmp_path / "new.csv").write_text(f"size,district,floor\n{rows}\n")
+    status, _, errors = command("homes.csv", "--target", "rent", "--predict", "new.csv")
+    assert status == 2 and cause in errors and "Training" not in errors
+    assert sorted(contents(tmp_path)) == ["homes.csv", "new.csv"]
+
+
 def test_an_input_is_never_overwritten(command, tmp_path):
     (tmp_path / "homes.csv").rename(tmp_path / "predictions.csv")
     status, _, errors = command("predictions.csv", "--target", "rent", "--out", ".", "--overwrite")

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn import datasets
 
 from glassnet.data.columns import typed_frame
 from glassnet.errors import InputError
@@ -102,6 +103,53 @@ def test_a_series_with_no_date_is_pointed_out():
     assert not plan_study(table().sort_values("y"), "y").notes
 
 
+def walks(rows=300):
+    return pd.DataFrame(np.random.default_rng(1).normal(size=(rows, 3)).cumsum(axis=0), columns=list("abc"))
+
+
+SPELLS = np.array(["calm", "gusty", "storm"])[np.random.default_rng(0).integers(3, size=30)].repeat(10)
+SERIES = {
+    "spells": walks().assign(y=SPELLS),
+    "a class that follows a feature": walks().assign(y=lambda t: t.a + np.sin(t.index) > t.a.median()),
+    "rare bursts": walks().assign(y=np.arange(300) % 70 < 4),
+    "one drifting feature": table(300).assign(a=walks().a, y=SPELLS),
+    "gaps": walks().mask(np.random.default_rng(0).random((300, 3)) < 0.2).assign(y=SPELLS),
+    "a running total": walks().assign(total=np.arange(300) ** 1.1, y=SPELLS),
+    "a season": walks().assign(season=np.repeat(list("pqr"), 100), y=SPELLS),
+    "a number, and a rare flag": walks().rename(columns={"c": "y"}).assign(flag=np.arange(300) % 41 == 9),
+}
+
+
+@pytest.mark.parametrize("name", SERIES)
+def test_a_series_with_no_date_runs_forward(name):
+    plan = plan_study(typed_frame(SERIES[name]), "y")
+    assert (plan.split.kind, len(plan.folds)) == ("time", 5)
+    assert all(studied.max() < held_back.min() for studied, held_back in plan.folds)
+    assert plan_study(typed_frame(SERIES[name]), "y", split="shuffled").split.kind == "shuffled"
+
+
+def test_recordings_of_one_class_each_run_forward_side_by_side():
+    plan = plan_study(typed_frame(walks().assign(y=np.repeat(["sit", "walk", "run"], 100))), "y")
+    assert plan.split.kind == "time"
+    for studied, held_back in plan.folds:
+        assert (studied % 100).max() < (held_back % 100).min() and len(set(plan.y[studied])) == 3
+
+
+@pytest.mark.parametrize("load", [datasets.load_iris, datasets.load_wine, datasets.load_breast_cancer])
+@pytest.mark.parametrize("by", [[], [-1], [2], [-1, 0]])
+def test_a_table_that_was_merely_sorted_is_shuffled(load, by):
+    rows = load(as_frame=True).frame
+    rows = rows.sort_values(list(rows.columns[by]), kind="stable")
+    doubled = rows.loc[rows.index.repeat(2)]
+    for each in (rows, rows[::-1], doubled, pd.concat([rows[::2], rows[1::2]])):
+        assert plan_study(each, "target").split.kind == "shuffled"
+
+
+def test_a_grid_of_settings_is_shuffled():
+    grid = pd.DataFrame(itertools.product(range(20), range(20)), columns=["a", "b"])
+    assert plan_study(grid.assign(y=np.hypot(grid.a - 9, grid.b - 9) < 7), "y").split.kind == "shuffled"
+
+
 @pytest.mark.parametrize(("visits", "one_target"), [(2, False), (3, False), (10, True)])
 def test_entities_stay_together_unasked_when_parting_them_could_only_flatter(visits, one_target):
     patient = np.random.default_rng(0).permutation(300) // visits
@@ -130,18 +178,34 @@ def test_a_row_with_no_date_is_in_no_fold():
 
 def test_a_group_is_never_parted_and_is_no_feature():
     patient = np.resize([f"p{index}" for index in range(17)], 120)
-    plan = plan_study(table(patient=patient, when=DAYS), "y", group="patient")
+    plan = plan_study(table(patient=patient, when=DAYS), "y", group="patient", split="shuffled")
     assert (plan.split.kind, plan.features) == ("group", ["x", "when"])
     assert not parted(plan, patient)
 
 
-def test_time_and_group_can_both_hold():
-    patient = np.arange(120) // 7
-    plan = plan_study(table(patient=patient, when=DAYS), "y", group="patient", time="when")
-    assert plan.split.kind == "time"
-    assert not parted(plan, patient)
+@pytest.mark.parametrize("time", [None, "when"])
+@pytest.mark.parametrize("shop", [np.arange(120) // 7, *(np.arange(120) % shops for shops in (2, 3, 12, 50))])
+def test_groups_in_a_dated_table_are_kept_apart_and_time_still_runs_forward(shop, time):
+    plan = plan_study(table(shop=shop, when=DAYS), "y", group="shop", time=time)
+    assert (plan.split.kind, plan.split.column, len(plan.folds)) == ("time", "when", 5)
+    assert not parted(plan, shop)
+    for studied, held_back in plan.folds:
+        assert DAYS[studied].max() < DAYS[held_back].min()
+        assert len(studied) >= np.sum(DAYS[held_back].min() > DAYS) / 3
+    assert len(set(shop[np.concatenate([fold.held_back for fold in plan.folds])])) >= 0.8 * len(set(shop))
+
+
+def test_groups_that_leave_no_past_to_study_are_refused():
     with pytest.raises(InputError, match="Too few rows are left"):
-        plan_study(table(patient=np.arange(120) % 3, when=DAYS), "y", group="patient", time="when")
+        plan_study(table(10, shop=np.arange(10) % 2, when=DAYS[:20:2]), "y", group="shop")
+
+
+def test_in_a_dated_table_only_entities_with_one_target_are_kept_apart_unasked():
+    patient = np.arange(120) % 40
+    rows = table(patient_id=patient, when=DAYS)
+    assert parted(plan_study(rows, "y"), patient)
+    plan = plan_study(rows.assign(y=np.sin(patient)), "y")
+    assert plan.split.kind == "time" and not parted(plan, patient)
 
 
 @pytest.mark.parametrize("copies", [2, 15])
@@ -188,9 +252,3 @@ def test_every_row_is_held_back_once_and_no_fold_is_empty(sizes, folds, classes)
     assert sorted(np.concatenate([fold.held_back for fold in made])) == list(range(len(groups)))
     for studied, held_back in made:
         assert len(held_back) and not set(groups[studied]) & set(groups[held_back])
-
-
-def test_groups_with_dates_say_that_time_was_not_kept_apart():
-    plan = plan_study(table(when=DAYS, shop=np.arange(120) % 12), "y", group="shop")
-    assert plan.split.kind == "group"
-    assert '--time "when"' in plan.notes[0]

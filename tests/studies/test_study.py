@@ -111,6 +111,12 @@ def test_the_future_changes_no_prediction_of_the_past():
     pd.testing.assert_frame_equal(before[NAMES][:-5], after[NAMES][:-5], check_exact=True)
 
 
+def test_new_rows_in_another_unit_are_refused():
+    result = gn.study(homes(40).assign(size=lambda rows: rows["size"].astype(str) + " kg"), "rent", folds=2)
+    with pytest.raises(gn.InputError, match="studied it in kg"):
+        result.predict({"size": ["50 lb"], "district": ["hill"], "floor": [2]})
+
+
 def test_the_same_seed_gives_the_same_study_on_any_number_of_cores(rents):
     alone = gn.study(homes(), target="rent", jobs=1)
     assert (alone.summary, alone.findings) == (rents.summary, rents.findings)

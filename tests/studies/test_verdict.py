@@ -148,12 +148,14 @@ def test_a_rare_class_is_explained_by_its_ranking_where_accuracy_shows_nothing()
     assert "ranks them the right way round" in verdict.text
 
 
+@pytest.mark.parametrize("make", [simulation.undated_drift, simulation.undated_classes])
 @pytest.mark.parametrize("memory", [0.7, 1])
-def test_drifting_noise_with_no_date_seldom_beats_guessing(memory):
-    assert (
-        simulation.beats_guessing(partial(simulation.undated_drift, memory=memory), rows=200, trials=100)
-        <= 0.05
-    )
+def test_drifting_noise_with_no_date_seldom_beats_guessing(make, memory):
+    assert simulation.beats_guessing(partial(make, memory=memory), rows=200, trials=100) <= 0.05
+
+
+def test_recognising_patients_over_time_seldom_beats_guessing():
+    assert simulation.beats_guessing(simulation.dated_patients, rows=400, trials=60) <= 0.05
 
 
 @pytest.mark.parametrize("formula", ["y = y + a", "y = y + a ** 2"])

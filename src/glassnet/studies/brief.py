@@ -8,11 +8,11 @@ from typing import Literal, TypedDict, Unpack
 import numpy as np
 
 from glassnet.data.columns import column_type
+from glassnet.data.encoding import PictureEncoding
 from glassnet.data.encoding_fit import rich_encoding
-from glassnet.data.images import read_pictures
 from glassnet.data.options import ReadOptions
-from glassnet.data.reader import read
 from glassnet.errors import InputError
+from glassnet.models.predicting import read_rows
 from glassnet.studies.contenders import Material
 from glassnet.studies.metrics import choose_metric, metrics_for
 from glassnet.studies.plan import Plan, plan_study
@@ -46,10 +46,9 @@ class Brief:
         """Read the rows to be predicted, so that a fault in them does not wait for the study to end."""
         inputs = self.material.inputs
         if isinstance(inputs, np.ndarray):
-            read_pictures(path, inputs.shape[1:])
-            return
-        encoding = rich_encoding(inputs.iloc[:1])
-        encoding.check_columns(read(path, options, expected=encoding.types).frame.columns)
+            read_rows(PictureEncoding(shape=inputs.shape[1:]), path, options)
+        else:
+            read_rows(rich_encoding(inputs), path, options)
 
 
 def make_brief(

@@ -13,17 +13,18 @@ from glassnet.studies.values import Indices, codes, row_codes, varies_within
 FEWEST_ENTITIES = 20
 
 
-def entity_column(frame: pd.DataFrame, target: Target, left_out: list[LeftOut]) -> str | None:
+def entity_column(frame: pd.DataFrame, target: Target, left_out: list[LeftOut], dated: bool) -> str | None:
     """An identifier that plainly should keep its rows together, although nobody asked.
 
     Either each entity has so few rows that a new row will be about a new one, or it has only one target, so
     that nobody would ask about it twice. Otherwise, as with shops and their sales, it is the user's choice.
+    Where time runs forward, entities that come back are as they will be in use, so only the second counts.
     """
     identifiers = {entry.column for entry in left_out if entry.reason == "identifier"}
     for name in filter(names_an_entity, frame.columns.drop(target.name)):
         entities = _numbered(frame[name])
         count = frame[name].nunique()
-        settled = name in identifiers or not varies_within(target.y, entities).any()
+        settled = (name in identifiers and not dated) or not varies_within(target.y, entities).any()
         if count < FEWEST_ENTITIES or entities.max() + 1 > 0.8 * len(frame) or not settled:
             continue
         # Copied rows repeat an identifier too.

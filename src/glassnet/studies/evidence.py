@@ -31,7 +31,8 @@ class HeldBack:
     folds: Indices
     y: NDArray[Any]
     clusters: Indices  # rows that move together, and so count as one piece of evidence
-    independent: int  # the groups of rows; in a time split, the rows
+    independent: int  # the groups of rows; in a time split with no entities, the rows
+    entities: Indices | None = None  # in a time split, a second way in which rows move together
 
     @classmethod
     def of(cls, plan: Plan, folds: Sequence[int] | None = None) -> "HeldBack":
@@ -43,9 +44,11 @@ class HeldBack:
             clusters = np.argsort(np.argsort(plan.times[rows], kind="stable")) * TIME_BLOCKS // len(rows)
         numbers = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
         clusters = codes(clusters) if np.ptp(clusters) else np.arange(len(rows))
-        return cls(
-            rows, numbers, plan.y[rows], clusters, clusters.max() + 1 if plan.times is None else len(rows)
-        )
+        if plan.times is None:
+            return cls(rows, numbers, plan.y[rows], clusters, clusters.max() + 1)
+        if plan.group is None or not np.ptp(entities := codes(plan.groups[rows])):
+            return cls(rows, numbers, plan.y[rows], clusters, len(rows))
+        return cls(rows, numbers, plan.y[rows], clusters, entities.max() + 1, entities)
 
     def per_row(self, metric: Metric, predicted: Floats) -> Floats:
         cuts = np.flatnonzero(np.diff(self.folds)) + 1
@@ -62,7 +65,7 @@ class HeldBack:
 
     def margin(self, values: Floats, tail: float) -> float:
         """How far the mean could be from the truth by luck, all but `tail` of the time in each direction."""
-        return self._margin(self._pulls(values), tail)
+        return max(self._margin(pulls, tail) for pulls in self._pulls(values))
 
     def least_gain(self, gaps: Floats, tail: float, widening: float = 1) -> float:
         """The mean gap, less what luck could have added to it.
@@ -70,12 +73,7 @@ class HeldBack:
         A model with one disastrous miss would escape a plain t-test, because that miss swells the margin as
         much as the gap. Forgiving it its worst misses can only shrink the true gap, so that is tried too.
         """
-        mean, pulls = self.mean(gaps), self._pulls(gaps)
-        descending, bounds = np.sort(pulls)[::-1], []
-        for forgiven in {0, int(len(pulls) >= TIME_BLOCKS), len(pulls) // 200, len(pulls) // 50}:
-            capped = np.minimum(pulls, descending[forgiven])
-            bounds.append(mean + capped.sum() - widening * self._margin(capped - capped.mean(), tail))
-        return float(max(bounds))
+        return self.mean(gaps) - max(self._luck(pulls, tail, widening) for pulls in self._pulls(gaps))
 
     def interval(self, metric: Metric, values: Floats) -> tuple[float, float]:
         mean, margin = self.mean(values), self.margin(values, 0.025)
@@ -88,9 +86,18 @@ class HeldBack:
             return len(y) >= FEWEST_ALONE and bool(np.ptp(y))
         return bool(np.bincount(y, minlength=self.y.max() + 1).min() >= FEWEST_ALONE // 2)
 
-    def _pulls(self, values: Floats) -> Floats:
-        """How far each cluster pulls the mean."""
-        return np.asarray(np.bincount(self.clusters, self._weights() * (values - self.mean(values))))
+    def _pulls(self, values: Floats) -> list[Floats]:
+        """How far each cluster pulls the mean, for each way of clustering the rows."""
+        pulls = self._weights() * (values - self.mean(values))
+        ways = (self.clusters, self.entities)
+        return [np.asarray(np.bincount(way, pulls)) for way in ways if way is not None]
+
+    def _luck(self, pulls: Floats, tail: float, widening: float) -> float:
+        descending, bounds = np.sort(pulls)[::-1], []
+        for forgiven in {0, int(len(pulls) >= TIME_BLOCKS), len(pulls) // 200, len(pulls) // 50}:
+            capped = np.minimum(pulls, descending[forgiven])
+            bounds.append(widening * self._margin(capped - capped.mean(), tail) - capped.sum())
+        return float(min(bounds))
 
     def _weights(self) -> Floats:
         sizes = np.bincount(self.folds)

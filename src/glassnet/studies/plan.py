@@ -12,8 +12,8 @@ from glassnet.errors import InputError, unknown
 from glassnet.studies.checks import left_out_columns
 from glassnet.studies.duplicates import duplicate_groups
 from glassnet.studies.entities import entity_column, entity_groups, grouping_advice
-from glassnet.studies.row_order import order_advice, wanders
-from glassnet.studies.splits import FEWEST_STUDIED, Fold, forward_folds, shuffled_folds
+from glassnet.studies.row_order import find_series, order_advice
+from glassnet.studies.splits import FEWEST_STUDIED, Fold, forward_folds, keep_apart, shuffled_folds
 from glassnet.studies.summary import LeftOut, Split, Task
 from glassnet.studies.targets import Target, read_target
 from glassnet.studies.timeline import moments, time_blocks, time_column
@@ -35,6 +35,7 @@ class Plan:
     split: Split
     folds: list[Fold]
     groups: Indices  # rows with the same number are not independent, so no split may part them
+    group: str | None  # the column that names entities, if they are the groups
     times: Floats | None
     notes: list[str]
 
@@ -87,11 +88,12 @@ def plan_study(
         notes.append(f'Set aside: {count(without_target, "row")} with no value for "{target}".')
 
     left_out = left_out_columns(frame, target, outcome.task, drop=drop, keep=keep)
-    if split == "auto" and time is None and group is None:
+    if split == "auto" and time is None:
         # A date that gives the class away would leave one class in the past and the other in the future.
         leaks = [entry.column for entry in left_out if entry.reason == "leak" and outcome.classes]
         time = time_column(frame, frame.columns.drop([target, *leaks]))
-        if time is None and (group := entity_column(frame.drop(columns=[*keep]), outcome, left_out)):
+        unkept = frame.drop(columns=[*keep])
+        if group is None and (group := entity_column(unkept, outcome, left_out, dated=time is not None)):
             notes.append(f'Several rows share each "{group}". To part them anyway, use --split shuffled.')
     if group is not None and group not in {*keep, *(entry.column for entry in left_out)}:
         why = "It names the groups, and every held-back group is new to the models."
@@ -104,39 +106,52 @@ def plan_study(
         copies = duplicate_groups(frame[features], outcome.y)
 
     groups = copies if group is None else entity_groups(frame[group], copies, folds)
-    times = None if time is None else _times(frame[time])
-    unsettled = split == "auto" and time is None and group is None and not outcome.classes
-    if unsettled and wanders(frame[features], outcome.y):
-        times = np.arange(len(frame), dtype=np.float64)
+    times, order = None if time is None else _times(frame[time]), f'by "{time}"'
+    unsettled = split == "auto" and time is None and group is None
+    if unsettled and (series := find_series(frame[features], outcome.y, len(outcome.classes), copies)):
+        times, order = series
         notes.append("The rows drift as a series in time does. To ignore that, use --split shuffled.")
     if times is None:
         made = shuffled_folds(groups, outcome.y if outcome.classes else None, folds, seed)
     else:
         made = forward_folds(times, folds)
         if group is not None or time not in features:  # otherwise twins share a time, and so a fold
-            made = [Fold(past[~np.isin(groups[past], groups[future])], future) for past, future in made]
-        groups = time_blocks(times, 20) + 1
+            made = keep_apart(made, groups, seed)
+        if group is None:
+            groups = time_blocks(times, 20) + 1
         if undated := int(np.isnan(times).sum()):
             notes.append(f'{count(undated, "row")} with no "{time}" trained only the final model.')
     made = [fold for fold in made if len(fold.studied) >= FEWEST_STUDIED]
     if not made:
         raise InputError(
             f'Too few rows are left to study once the table is split by "{group or time}". '
-            "Choose another column, or use --split shuffled alone."
+            "Choose another column, or use --split shuffled to ignore time."
         )
 
     repeats = len(frame) - len(np.unique(copies))
-    description = _describe_split(len(made), times is not None, time, group, repeats, bool(outcome.classes))
+    if times is None:
+        description = _describe_shuffle(len(made), group, repeats, bool(outcome.classes))
+    else:
+        description = _describe_forward(len(made), order, time, group)
     if description.kind == "shuffled" and split == "auto":
         notes += [*grouping_advice(frame[features]), *order_advice(frame[features], outcome.y)]
-    if description.kind == "group" and split == "auto" and (dated := time_column(frame, features)):
-        notes.append(f'The folds mix the past and the future. To keep those apart too, add --time "{dated}".')
-    if description.kind == "group" and (entities := groups.max() + 1) < 10:
+    if group is not None and (entities := groups.max() + 1) < 10:
         notes.append(f"With only {entities} groups, the intervals are wide and only large gaps can be seen.")
     elif len(frame) < 50:
         notes.append(f"With only {len(frame)} rows, the intervals are wide and only large gaps can be seen.")
     return Plan(
-        frame, positions, without_target, outcome, features, left_out, description, made, groups, times, notes
+        frame,
+        positions,
+        without_target,
+        outcome,
+        features,
+        left_out,
+        description,
+        made,
+        groups,
+        group,
+        times,
+        notes,
     )
 
 
@@ -177,19 +192,21 @@ def _times(column: pd.Series) -> Floats:
     return times
 
 
-def _describe_split(
-    folds: int, forward: bool, time: str | None, group: str | None, repeats: int, classes: bool
-) -> Split:
-    together = f' No "{group}" was both studied and held back.' if group else ""
-    if forward:
-        order = "in the table's order" if time is None else f'by "{time}"'
-        text = (
-            f"Time runs forward: in {count(folds, 'fold')}, the models studied earlier rows {order} and "
-            f"were scored on the rows that came next.{together}"
-        )
-        return Split(kind="time", column=time, folds=folds, text=text)
-    text = f"The rows were shuffled into {folds} folds, and each fold was held back in turn.{together}"
-    if classes and group is None:
+def _describe_forward(folds: int, order: str, time: str | None, group: str | None) -> Split:
+    text = (
+        f"Time runs forward: in {count(folds, 'fold')}, the models studied earlier rows {order} and "
+        "were scored on the rows that came next."
+    )
+    if group:
+        text += f' No "{group}" was both studied and held back in one fold.'
+    return Split(kind="time", column=time, folds=folds, text=text)
+
+
+def _describe_shuffle(folds: int, group: str | None, repeats: int, classes: bool) -> Split:
+    text = f"The rows were shuffled into {folds} folds, and each fold was held back in turn."
+    if group:
+        text += f' No "{group}" was both studied and held back.'
+    elif classes:
         text += " Each class was spread over the folds."
     if repeats:
         text += f" Duplicates ({count(repeats, 'row')}) shared a fold with their twins."

@@ -17,7 +17,7 @@ from glassnet.models.model import Model
 from glassnet.models.predicting import answers, predict_file
 from glassnet.studies.contenders import Fitted, Material, Settings, fit
 from glassnet.studies.findings import Findings
-from glassnet.studies.folder import FILES, check_folder, numbered_folder
+from glassnet.studies.folder import FILES, check_folder, numbered_folder, outdated
 from glassnet.studies.rival_inputs import Inputs
 from glassnet.studies.summary import Summary
 from glassnet.studies.values import Floats
@@ -70,7 +70,7 @@ class Study:
         """The recommended model's predictions, with their intervals or chances, whichever model that is."""
         encoding = self.model.encoding
         if isinstance(encoding, Encoding):
-            table = typed_frame(table, encoding.types)
+            table = typed_frame(table, encoding.types, studied=encoding.signs)
             encoding.check_columns(table.columns)
             return answers(self._recommended(), table, self.rival).set_axis(table.index)
         return answers(self._recommended(), encoding.pixels(table), self.rival)
@@ -84,10 +84,10 @@ class Study:
         from glassnet.report.display import study_page
 
         summary = self.summary.model_dump_json(indent=2) + "\n"
-        contents = (study_page(self), summary, csv_text(self.predictions), self.model.to_bytes())
+        contents = (study_page(self), csv_text(self.predictions), self.model.to_bytes(), summary)
         folder = numbered_folder() if folder is None else Path(folder)
         check_folder(folder, overwrite)
-        write_folder(folder, dict(zip(FILES, contents, strict=True)))
+        write_folder(folder, dict.fromkeys(outdated(folder)) | dict(zip(FILES, contents, strict=True)))
         return folder
 
     def _recommended(self) -> Model:

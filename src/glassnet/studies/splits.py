@@ -25,6 +25,26 @@ def forward_folds(times: Floats, folds: int) -> list[Fold]:
     return [fold for fold in every if len(fold.studied) >= FEWEST_STUDIED]
 
 
+def keep_apart(folds: list[Fold], groups: Indices, seed: int) -> list[Fold]:
+    """Trim forward folds, so that each studies only the past of groups that it does not hold back.
+
+    Where the same groups run through the whole table, holding back all would leave nothing to study. So they
+    take turns, and a fold holds back only as many as leave it half of its past.
+    """
+    turns = np.random.default_rng(seed).random(groups.max() + 1)  # the fraction breaks ties
+    trimmed = []
+    for past, future in folds:
+        present = np.unique(groups[future])
+        present = present[np.argsort(turns[present])]
+        costs = np.bincount(groups[past], minlength=len(turns))[present]
+        affordable = costs <= len(past) / 2
+        chosen = (costs == 0) | (affordable & (np.cumsum(costs * affordable) <= len(past) / 2))
+        held = present[chosen] if chosen.any() else present[[costs.argmin()]]
+        turns[held] += 1
+        trimmed.append(Fold(past[~np.isin(groups[past], held)], future[np.isin(groups[future], held)]))
+    return trimmed
+
+
 def shuffled_folds(groups: Indices, classes: Indices | None, folds: int, seed: int) -> list[Fold]:
     """Deal whole groups into folds of about equal size, with each class spread over them.
 
