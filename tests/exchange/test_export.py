@@ -168,6 +168,29 @@ def test_names_and_labels_stay_text(to, tmp_path):
     )
 
 
+@pytest.mark.parametrize("to", FORMATS)
+def test_a_code_matches_whichever_side_lost_its_zeros(to, tmp_path):
+    studied = ["01067", "2095", "008.40", "007", "07", "AB"]
+    encoding = plain_encoding(pd.DataFrame({"zip": pd.Categorical(studied * 3)}))
+    model = gn.Model(encoding, [stirred(gn.mlp([encoding.width, 1]))], Numbers())
+    meant = {
+        "1067": "01067",
+        "1067.0": "01067",
+        "02095": "2095",
+        "8.4": "008.40",
+        "7": "new",
+        "001067": "new",
+    }
+    predictions = run_export(model, to, {"zip": np.array(list(meant), object)}, tmp_path)[0]
+    np.testing.assert_allclose(predictions, model.predict({"zip": list(meant.values())}), rtol=1e-4)
+    assert len(set(predictions)) == 4
+
+
+@pytest.mark.parametrize("to", FORMATS)
+def test_many_rows_match(classifier, to, tmp_path):
+    assert_matches(classifier, to, trips(1300, 3)[0], tmp_path)
+
+
 def test_an_onnx_file_has_an_input_per_column_and_the_prediction_first(classifier, tmp_path):
     gn.export(classifier, "onnx", tmp_path / "model.onnx")
     session = onnxruntime.InferenceSession(tmp_path / "model.onnx")

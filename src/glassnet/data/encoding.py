@@ -5,7 +5,6 @@ code). A list of array operations then makes the *features* from those values. `
 """
 
 import warnings
-from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Annotated, Any, Literal, Self
@@ -17,7 +16,7 @@ from pandas.api.types import is_scalar
 from pydantic import Field, model_validator
 
 from glassnet.data.cells.dates import parse_date, parse_time
-from glassnet.data.cells.labels import GAPS, label, label_key, without_zeros
+from glassnet.data.cells.labels import category_code, codes_by_key, label, truth_code
 from glassnet.data.cells.ledger import split_side
 from glassnet.data.cells.numbers import parse_number
 from glassnet.data.columns import ColumnType, as_pandas, column_type, epoch_seconds, places, type_columns
@@ -43,10 +42,8 @@ DAY = 86_400.0
 WEEK = 7 * DAY
 YEAR = 365.2425 * DAY
 GAP = ""  # the label of a missing category
-UNSEEN = -1
 
 _CYCLE_NAMES = {DAY: "day", WEEK: "week", YEAR: "year"}
-_TRUTHS = {"no": 0, "yes": 1, "0": 0, "1": 1, "f": 0, "t": 1}
 _NUMBERS = (float, int, np.floating, np.integer)
 _READINGS: dict[str, Callable[[str], Sequence[float]]] = {  # what a text is worth under each convention
     "number": lambda text: (parse_number(text).point, parse_number(text).comma),
@@ -108,14 +105,11 @@ class Column(Description):
         return typed.values
 
     def _code(self, text: str) -> float:
-        if text in self._codes:
+        if text in self._codes:  # as nearly all are, so the keys are seldom worked out
             return self._codes[text]
-        key = GAP if text.strip() in GAPS else label_key(text)
         if self.type == "boolean":
-            return _TRUTHS.get(key, np.nan)
-        if key not in self._codes_by_key and key.startswith("0") and without_zeros(key) in self._codes:
-            return self._codes[without_zeros(key)]  # it was the studied file that lost the zeros
-        return self._codes_by_key.get(key, UNSEEN)
+            return truth_code(text)
+        return category_code(text, self._codes, self._codes_by_key)
 
     @cached_property
     def _codes(self) -> dict[str, int]:
@@ -123,11 +117,7 @@ class Column(Description):
 
     @cached_property
     def _codes_by_key(self) -> dict[str, int]:
-        """A code also answers to its digits without their zeros, unless another code would too."""
-        exact = {label_key(text): code for text, code in self._codes.items()}
-        bare = list(map(without_zeros, exact))
-        counts = Counter(bare)
-        return {key: code for key, code in zip(bare, exact.values(), strict=True) if counts[key] == 1} | exact
+        return codes_by_key(self._codes)
 
 
 class Encoding(Description):

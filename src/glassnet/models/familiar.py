@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import model_validator
 
-from glassnet.data.encoding import UNSEEN, Column, Features
+from glassnet.data.cells.labels import UNSEEN
+from glassnet.data.encoding import Column, Features
 from glassnet.data.encoding_fit import content_order
 from glassnet.data.encoding_operations import NO_BOUND, Description, Indices, Positives, Values
 

@@ -1,5 +1,6 @@
 """Labels and gaps: when two spellings mean the same thing."""
 
+import collections
 import re
 import unicodedata
 
@@ -9,11 +10,13 @@ GAPS = frozenset(
     | {"NaN", "nan", "NaT", "NULL", "null", "\\N"}
 )
 SYNONYMS = {"true": "yes", "y": "yes", "false": "no", "n": "no"}
+UNSEEN = -1  # the code of a label that was not studied
 
 # These stand in for a missing number. Among labels, they are labels.
 PLACEHOLDER = re.compile(r"[-–—.…:]+|na|[-+]?inf(?:inity)?|#[a-z/0]+[!?]|#n/?[bdv]|###+", re.IGNORECASE)
 INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\ufeff]")  # zero widths and marks of direction
 
+_TRUTHS = {"no": 0, "yes": 1, "0": 0, "1": 1, "f": 0, "t": 1}
 _WHOLE_WITH_POINT = re.compile(r"-?\d+\.0+")
 _DIGIT_CODE = re.compile(r"0*([0-9]+)(?:(\.[0-9]*[1-9])0*)?")
 # ASCII as East Asian keyboards type it, and as word processors "correct" it.
@@ -42,6 +45,29 @@ def without_zeros(key: str) -> str:
     """A code as a spreadsheet leaves it, having taken it for a number: `01067` is `1067`, `008.40` `8.4`."""
     found = _DIGIT_CODE.fullmatch(key) if len(key) < 40 else None
     return "".join(found.groups("")) if found else key
+
+
+def codes_by_key(codes: dict[str, int]) -> dict[str, int]:
+    """A code also answers to its digits without their zeros, unless another code would too."""
+    exact = {label_key(text): code for text, code in codes.items()}
+    bare = {key: without_zeros(key) for key in exact}
+    counts = collections.Counter(bare.values())
+    return {bare[key]: code for key, code in exact.items() if counts[bare[key]] == 1} | exact
+
+
+def category_code(text: str, codes: dict[str, int], by_key: dict[str, int]) -> int:
+    """The code of the studied label that this text means. A gap is the label ""."""
+    if text in codes:
+        return codes[text]
+    key = "" if text.strip() in GAPS else label_key(text)
+    if key not in by_key and key.startswith("0"):
+        return codes.get(without_zeros(key), UNSEEN)  # it may be the studied file that lost the zeros
+    return by_key.get(key, UNSEEN)
+
+
+def truth_code(text: str) -> float:
+    """1 for yes, 0 for no, and NaN for anything else."""
+    return _TRUTHS.get(label_key(text), float("nan"))
 
 
 def name_key(name: str) -> str:

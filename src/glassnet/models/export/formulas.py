@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from glassnet.data.encoding import Column
+
 _GIVES = dict.fromkeys(("==", ">", ">=", "<", "&", "isnan"), "bool")
 _GIVES |= {"float32": "float32", "float64": "float64", "int64": "int64", "argmax": "int64"}
 _GIVES |= {"ask_networks": "float64"}
@@ -84,21 +86,10 @@ class Function:
 
 
 @dataclass
-class Input:
-    """A raw column. One of labels has `codes` by `label_key`, and also by each likely exact spelling."""
-
-    name: str
-    type: str
-    codes: dict[str, float] | None = None
-    spellings: dict[str, float] | None = None
-    unseen: float = np.nan
-
-
-@dataclass
 class Program:
     """A whole model. `outputs` calls `network` once for each set of `weights`; `choose` makes predictions."""
 
-    inputs: list[Input]  # empty if it reads pictures
+    inputs: tuple[Column, ...]  # empty if it reads pictures
     picture: tuple[int, ...] | None
     outputs: Function
     network: Function

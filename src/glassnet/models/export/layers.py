@@ -43,24 +43,37 @@ def named_weights(network: Network) -> dict[str, NDArray[np.float32]]:
     }
 
 
-def network_function(network: Network) -> Function:
+def network_function(network: Network, caller: Function, inputs: Formula) -> tuple[Formula, Function]:
+    """What the `caller` should give the network, and the network's function.
+
+    Bins and one-hots at the start have no weights, so the caller makes them once for all its networks.
+    """
     function = Function("x", "float32")
-    layers, x = network.layers, function.argument
+    layers = network.layers
     skipped_to = {place - layer.back for place, layer in enumerate(layers) if isinstance(layer, Skip)}
-    for place, layer in enumerate(layers):
-        first_step = len(function.steps)
+    is_shared = isinstance(layers[0], Expand) and len(layers) > 1 and 0 not in skipped_to
+    if is_shared:
+        inputs = _layer(caller, network, 0, inputs)
+    for place in range(is_shared, len(layers)):
         if place in skipped_to:
-            function.let(f"before_{place}", x)
-        x = function.let("x", _sums(function, network, place, x))
-        curve = network.output if place == len(layers) - 1 else layer.activation
-        if curve != "linear":
-            if curve not in CURVES:
-                raise InputError(f'Layer {place} has the activation "{curve}", which cannot be exported yet.')
-            x = function.let("x", CURVES[curve](x))
-        sizes = " x ".join(map(str, network.shapes[place]))
-        about = f"{layer.kind.replace('_', ' ')}{'' if curve == 'linear' else f', then {curve}'}"
-        function.steps[first_step].remark = f"Layer {place}: {about}. Its outputs are {sizes} a row."
-    return function
+            function.let(f"before_{place}", function.argument)
+        _layer(function, network, place, function.argument)
+    return inputs, function
+
+
+def _layer(function: Function, network: Network, place: int, x: Formula) -> Formula:
+    """Add the steps that leave one layer's outputs in `x`."""
+    layer, first_step = network.layers[place], len(function.steps)
+    x = function.let("x", _sums(function, network, place, x))
+    curve = network.output if place == len(network.layers) - 1 else layer.activation
+    if curve != "linear":
+        if curve not in CURVES:
+            raise InputError(f'Layer {place} has the activation "{curve}", which cannot be exported yet.')
+        x = function.let("x", CURVES[curve](x))
+    sizes = " x ".join(map(str, network.shapes[place]))
+    about = f"{layer.kind.replace('_', ' ')}{'' if curve == 'linear' else f', then {curve}'}"
+    function.steps[first_step].remark = f"Layer {place}: {about}. Its outputs are {sizes} a row."
+    return x
 
 
 def _sums(function: Function, network: Network, place: int, x: Formula) -> Formula:

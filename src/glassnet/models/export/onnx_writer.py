@@ -1,6 +1,8 @@
 """Spell a program as an ONNX graph, with one input for each column and the prediction as its first output."""
 
 import json
+import math
+import re
 from collections.abc import Mapping
 from itertools import count
 from typing import Any
@@ -10,8 +12,9 @@ from numpy.typing import NDArray
 from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 from glassnet import __version__
-from glassnet.data.cells.labels import label
-from glassnet.models.export.formulas import Formula, Function, Input, Program, working_dtype
+from glassnet.data.cells.labels import GAPS, SYNONYMS, label, label_key, without_zeros
+from glassnet.data.encoding import Column
+from glassnet.models.export.formulas import Formula, Function, Program, working_dtype
 
 OPSET, ML_OPSET, IR_VERSION = 17, 2, 8  # of 2022, so that older runtimes can load the file
 
@@ -29,6 +32,10 @@ _DIRECT = {
     **{"tanh": "Tanh", "sigmoid": "Sigmoid", "softmax": "Softmax"},
 }
 _TYPES = {"float32": TensorProto.FLOAT, "float64": TensorProto.DOUBLE, "int64": TensorProto.INT64}
+_LABELLED = ("category", "boolean")
+_ANSWERS = ("yes", "no", *SYNONYMS, "t", "f", "1", "0", "1.0", "0.0")
+_DIGIT_CODE = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+_WIDEST_PADDING = 14  # of a code with leading zeros, as in the longest barcodes
 _POOLS = {"max_pool": "MaxPool", "average_pool": "AveragePool"}
 
 
@@ -38,7 +45,7 @@ def write_onnx(program: Program) -> bytes:
         inputs, values = [_tensor("pictures", TensorProto.FLOAT, *program.picture)], "pictures"
     else:
         inputs = [
-            _tensor(column.name, TensorProto.DOUBLE if column.codes is None else TensorProto.STRING)
+            _tensor(column.name, TensorProto.STRING if column.type in _LABELLED else TensorProto.DOUBLE)
             for column in program.inputs
         ]
         values = graph.node("Concat", *map(graph.column, program.inputs), axis=1)
@@ -67,6 +74,21 @@ def _tensor(name: str, kind: int, *shape: int) -> ValueInfoProto:
     return helper.make_tensor_value_info(name, kind, ["rows", *shape])
 
 
+def _likely_spellings(column: Column) -> set[str]:
+    """ONNX can only look a label up whole. The model itself says what each of these is worth."""
+    forms = (str, str.lower, str.upper, str.title, str.capitalize, label_key)
+    likely = {form(word) for word in ("", *column.labels, *_ANSWERS) for form in forms} | {*GAPS, " "}
+    for code in filter(_DIGIT_CODE.fullmatch, column.labels):
+        bare = without_zeros(code)
+        likely |= {
+            bare,
+            f"{bare}.0",
+            f"{code}.0",
+            *(code.zfill(width) for width in range(_WIDEST_PADDING + 1)),
+        }
+    return likely
+
+
 class _Graph:
     """Nodes and arrays so far. Values go by name, and no name of ours may be a column's."""
 
@@ -87,16 +109,17 @@ class _Graph:
             names[step.name] = self._value(step.formula, names, arrays)
         return names[function.steps[-1].name]
 
-    def column(self, column: Input) -> str:
+    def column(self, column: Column) -> str:
         """A raw column as (rows, 1) doubles."""
         values = self.node("Reshape", column.name, self._array([-1, 1], "int64"))
-        if column.spellings is None:
+        if column.type not in _LABELLED:
             return values
-        known = column.spellings or {"": column.unseen}  # the table may not be empty
-        table = {"keys_strings": list(known), "values_floats": [float(code) for code in known.values()]}
-        codes = self.node(
-            "LabelEncoder", values, domain="ai.onnx.ml", default_float=float(column.unseen), **table
-        )
+        unseen = float(column.value("\0"))
+        codes_of = {text: float(column.value(text)) for text in sorted(_likely_spellings(column))}
+        known = {text: code for text, code in codes_of.items() if code != unseen and not math.isnan(code)}
+        known = known or {"": unseen}  # the table may not be empty
+        table = {"keys_strings": list(known), "values_floats": list(known.values())}
+        codes = self.node("LabelEncoder", values, domain="ai.onnx.ml", default_float=unseen, **table)
         return self.node("Cast", codes, to=TensorProto.DOUBLE)
 
     def output(self, name: str, value: str) -> str:

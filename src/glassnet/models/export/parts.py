@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from glassnet.data.cells.labels import GAPS, label, label_key
+from glassnet.data.cells.labels import GAPS, category_code, codes_by_key, label, truth_code
 
 
 def as_numbers(cells: Any) -> Any:
@@ -20,11 +20,27 @@ def as_numbers(cells: Any) -> Any:
     return array.astype(np.float64).ravel()
 
 
-def as_codes(cells: Any, known: dict[str, float], unseen: float) -> Any:
-    """A column of labels as their codes. Case and padding do not matter, and a gap is the label ""."""
-    texts = ["" if cell is None else label(cell) for cell in np.asarray(cells, dtype=object).ravel()]
-    found = {text: known.get("" if text.strip() in GAPS else label_key(text), unseen) for text in set(texts)}
-    return np.array([found[text] for text in texts], dtype=np.float64)
+def each_label(cells: Any, code: Any) -> Any:
+    """The `code` of each cell's text, worked out once for each distinct cell."""
+    cells = np.asarray(cells, dtype=object).ravel().tolist()
+    found = {cell: code("" if cell is None else label(cell)) for cell in set(cells)}
+    return np.array([found[cell] for cell in cells], dtype=np.float64)
+
+
+def as_codes(cells: Any, labels: list[str]) -> Any:
+    """A column as places among the studied `labels`. Case, padding and lost leading zeros do not matter."""
+    codes = {text: code for code, text in enumerate(labels)}
+    by_key = codes_by_key(codes)
+    return each_label(cells, lambda text: category_code(text, codes, by_key))
+
+
+def as_truths(cells: Any) -> Any:
+    return each_label(cells, truth_code)
+
+
+def in_blocks(function: Any, rows: Any) -> Any:
+    """A few rows at a time is quicker than all at once, and needs little memory."""
+    return np.concatenate([function(rows[start : start + 512]) for start in range(0, len(rows) or 1, 512)])
 
 
 def as_pixels(pictures: Any, shape: tuple[int, int, int]) -> Any:
@@ -36,8 +52,8 @@ def as_pixels(pictures: Any, shape: tuple[int, int, int]) -> Any:
 
 
 def sigmoid(x: Any) -> Any:
-    """1 / (1 + e^-x), in a form that cannot overflow."""
-    return np.exp(-np.logaddexp(0, -x))
+    """Past e^88, a 32-bit float would overflow."""
+    return 1 / (1 + np.exp(np.minimum(-x, 88)))
 
 
 def softmax(x: Any) -> Any:

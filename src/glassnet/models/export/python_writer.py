@@ -16,8 +16,9 @@ from numpy.typing import NDArray
 
 from glassnet import __version__
 from glassnet.data.cells import labels
+from glassnet.data.encoding import Column
 from glassnet.models.export import parts
-from glassnet.models.export.formulas import Formula, Function, Input, Program
+from glassnet.models.export.formulas import Formula, Function, Program
 
 _PRECEDENCE = {"==": 1, ">": 1, ">=": 1, "<": 1, "&": 2, "+": 3, "-": 3, "*": 4, "/": 4, "%": 4, "@": 4}
 _WHOLE = 5  # binds tighter than any operator
@@ -66,6 +67,12 @@ TORCH |= {
     "ask_networks": "torch.stack([network({0}) for network in self.networks]).double().mean(dim=0)",
 }
 
+_AS_NUMBERS = "as_numbers(table[{name!r}])"
+_READERS = {
+    "category": "as_codes(table[{name!r}], LABELS[{name!r}])",
+    "boolean": "as_truths(table[{name!r}])",
+}
+
 _TABLE = """\
 A table is a dict of columns, or a data frame. COLUMNS lists those that are read. Give numbers with NaN
 for gaps, labels and yes/no answers as strings, dates as seconds since 1970, and times as seconds since
@@ -79,7 +86,7 @@ _RULE = "# " + "-" * 100
 def write_numpy(program: Program) -> str:
     given = _given(program)
     code = [
-        _predictors(program, f"outputs(encode({given}))"),
+        _predictors(program, f"in_blocks(outputs, encode({given}))"),
         _encoder(program),
         f'def outputs({program.outputs.parameter}):\n    """{_about_outputs(program)}"""',
         _body(program.outputs, NUMPY, 1) + "\n\n",
@@ -118,10 +125,14 @@ class Network(torch.nn.Module):
 {_body(program.network, TORCH, 2)}
 
 
-{_predictors(program, f"saved_model()({given}).numpy()")}
+{_predictors(program, f"in_blocks(ask_saved_model, encode({given}))")}
 @functools.cache
 def saved_model():
     return Model().requires_grad_(False)
+
+
+def ask_saved_model({parameter}):
+    return saved_model()(torch.tensor({parameter})).numpy()
 
 
 {_encoder(program).rstrip()}'''
@@ -151,11 +162,7 @@ def _predictors(program: Program, answers: str) -> str:
 def _encoder(program: Program) -> str:
     if program.picture:
         return "def encode(pictures):\n    return as_pixels(pictures, PICTURE)\n\n"
-    lines = []
-    for column in program.inputs:
-        name, unseen = repr(column.name), _number(column.unseen)
-        as_codes = f"as_codes(table[{name}], CODES[{name}], unseen={unseen})"
-        lines.append(f"        {f'as_numbers(table[{name}])' if column.codes is None else as_codes},")
+    lines = [f"        {_READERS.get(c.type, _AS_NUMBERS).format(name=c.name)}," for c in program.inputs]
     opening = 'def encode(table):\n    """Each column as one number a row."""\n    return np.column_stack(['
     return "\n".join([opening, *lines, "    ])\n\n"])
 
@@ -199,8 +206,8 @@ def _number(value: float) -> str:
 def _file(program: Program, needs: str, imports: str, code: str) -> str:
     arrays = {**program.outputs.constants, **program.network.constants}
     fitted = [f"{name} = {_array(array, '')}" for name, array in arrays.items()]
-    if codes := [column for column in program.inputs if column.codes is not None]:
-        fitted.insert(0, "\n".join(["CODES = {", *map(_codes, codes), "}"]))
+    if categories := [column for column in program.inputs if column.type == "category"]:
+        fitted.insert(0, "\n".join(["LABELS = {", *map(_labels, categories), "}"]))
     fitted.append("NETWORKS = [")
     for own in program.weights:
         fitted += [
@@ -214,7 +221,7 @@ def _file(program: Program, needs: str, imports: str, code: str) -> str:
     is_packed = any(a.size > _MOST_WRITTEN_OUT for a in (*arrays.values(), *program.weights[0].values()))
     carried = _definitions(called | ({"unpack"} if is_packed else set()))
     used = called | _names_in(ast.parse(carried))
-    modules = [name for name in ("base64", "functools", "re", "unicodedata") if name in used]
+    modules = [name for name in ("base64", "collections", "functools", "re", "unicodedata") if name in used]
     imports = "".join(f"import {name}\n" for name in modules) + "\n" * bool(modules) + imports
     described = [f"PICTURE = {program.picture}"]
     if not program.picture:
@@ -234,9 +241,9 @@ def _names_in(tree: ast.AST) -> set[str]:
     return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
-def _codes(column: Input) -> str:
-    pairs = "".join(f"        {text!r}: {code:.0f},\n" for text, code in (column.codes or {}).items())
-    return f"    {column.name!r}: {{\n{pairs}    }},"
+def _labels(column: Column) -> str:
+    lines = "".join(f"        {text!r},\n" for text in column.labels)
+    return f"    {column.name!r}: [\n{lines}    ],"
 
 
 def _array(array: NDArray[Any], indent: str) -> str:

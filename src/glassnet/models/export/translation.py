@@ -5,8 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from glassnet.data.cells.labels import GAPS, SYNONYMS, label_key
-from glassnet.data.encoding import Column, Encoding
+from glassnet.data.encoding import Encoding
 from glassnet.data.encoding_operations import (
     Codes,
     Cycles,
@@ -19,12 +18,10 @@ from glassnet.data.encoding_operations import (
     Waves,
 )
 from glassnet.errors import InputError
-from glassnet.models.export.formulas import Formula, Function, Input, Program, call
+from glassnet.models.export.formulas import Formula, Function, Program, call
 from glassnet.models.export.layers import named_weights, network_function
 from glassnet.models.model import Model
 from glassnet.models.targets import Classes, Numbers, Tags
-
-_ANSWERS = ("yes", "no", *SYNONYMS, "t", "f", "1", "0", "1.0", "0.0")
 
 
 def translate(model: Model) -> Program:
@@ -34,41 +31,26 @@ def translate(model: Model) -> Program:
     if isinstance(encoding, Encoding):
         outputs = Function("values", "float64")
         features = call("float32", _features(outputs, encoding))
-        inputs, picture, shape = [_input(column) for column in encoding.columns], None, (encoding.width,)
+        inputs, picture, shape = encoding.columns, None, (encoding.width,)
     else:
         outputs = Function("pictures", "float32")
         features = outputs.let("features", (outputs.argument - encoding.center) / encoding.scale)
-        inputs, picture = [], encoding.shape
+        inputs, picture = (), encoding.shape
     if (picture or shape) != first.input_shape:
         features = call("reshape", features, first.input_shape)
+    features, network = network_function(first, outputs, features)
     mean = outputs.let("mean", call("ask_networks", features), "Ask each network, and take the mean.")
     _decode(outputs, target, mean, first.layout.outputs)
     return Program(
         inputs,
         picture,
         outputs,
-        network_function(first),
+        network,
         _choose(target),
         [named_weights(each) for each in model.networks],
         list(target.labels if isinstance(target, Classes) else target.names),
         gives_chances=not isinstance(target, Numbers),
     )
-
-
-def _input(column: Column) -> Input:
-    """The model itself says what each spelling is worth."""
-    if column.type not in ("category", "boolean"):
-        return Input(column.name, column.type)
-    words = ["", *column.labels, *_ANSWERS]
-    forms = (str, str.lower, str.upper, str.title, str.capitalize, label_key)
-    likely = {form(word) for word in words for form in forms} | {*GAPS, " "}
-    likely |= {f"{word}.0" for word in column.labels if word.lstrip("-").isdecimal()}
-    unseen = column.value("\0")
-    values = {text: float(column.value(text)) for text in sorted(likely)}
-    spellings = {text: value for text, value in values.items() if value != unseen and not math.isnan(value)}
-    keys = dict.fromkeys(map(label_key, words))
-    codes = {key: spellings[key] for key in keys if key in spellings}
-    return Input(column.name, column.type, codes, spellings, unseen)
 
 
 def _features(function: Function, encoding: Encoding) -> Formula:
