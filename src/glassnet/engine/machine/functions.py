@@ -29,33 +29,42 @@ def sign(x: Vector) -> Vector:
 
 
 @kernel
-def _exp_parts(x: Vector) -> tuple[Vector, Vector]:
-    """exp(x) = 2ⁿ × exp(r), where r is small enough for a short Taylor series. Gives 2ⁿ and exp(r) − 1."""
+def _split(x: Vector) -> tuple[Vector, Vector]:
+    """exp(x) = 2ⁿ × exp(r), where r is small enough for a short series. Gives 2ⁿ and r."""
+    x = at_most(at_least(x, -88), 88)
     rounded = x * (1 / _LOG_2) + _ROUNDER
     n = rounded - _ROUNDER
-    r = x - n * _LOG_2_HEAD - n * (_LOG_2 - _LOG_2_HEAD)
-    square = r * r
-    tail = (1 / 2 + r * (1 / 6)) + square * ((1 / 24 + r * (1 / 120)) + square * (1 / 720))
-    return two_to_low_bits(rounded), r + square * tail
+    return two_to_low_bits(rounded), x - n * _LOG_2_HEAD - n * (_LOG_2 - _LOG_2_HEAD)
 
 
 @kernel
 def exp(x: Vector) -> Vector:
     """Zero from about −88 down."""
-    power, rest = _exp_parts(at_most(at_least(x, -88), 88))
-    return power * rest + power
+    power, r = _split(x)
+    square = r * r
+    tail = (1 / 2 + r * (1 / 6)) + square * ((1 / 24 + r * (1 / 120)) + square * (1 / 720))
+    return power * (r + square * tail) + power
 
 
 @kernel
 def tanh(x: Vector) -> Vector:
-    power, rest = _exp_parts(2 * at_most(at_least(x, -10), 10))
-    grown = power * rest + (power - 1)  # exp(2x) − 1, which keeps its digits near zero
-    return grown / (grown + 2)
+    """(exp(2x) − 1) / (exp(2x) + 1). With exp(2x) as 2ⁿ × (c + r) / (c − r), one division does it all."""
+    x = at_most(at_least(x, -10), 10)
+    rounded = x * (2 / _LOG_2) + (_ROUNDER - 1)
+    r = x - (rounded - (_ROUNDER - 1)) * (_LOG_2 / 2)
+    square = r * r
+    top = (1 + r) + square * (1 / 3 - square * (1 / 45))  # c + r, where c is the series of r / tanh(r)
+    half = two_to_low_bits(rounded)  # of 2ⁿ
+    return ((half - 0.5) * top + r) / ((half + 0.5) * top - r)
 
 
 @kernel
 def sigmoid(x: Vector) -> Vector:
-    return 1 / (1 + exp(-x))
+    """1 / (1 + exp(−x)), with exp(r) as (c + r) / (c − r) for the same reason."""
+    power, r = _split(-x)
+    square = r * r
+    c = 2 + square * (1 / 6 - square * (1 / 360))
+    return (c - r) / ((c - r) + power * (c + r))
 
 
 @kernel
