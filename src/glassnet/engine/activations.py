@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from glassnet.engine.machine import functions
 from glassnet.engine.machine.compiler import Entry, kernel
 from glassnet.engine.machine.host import LANES
+from glassnet.engine.machine.products import joined
 from glassnet.engine.machine.vectors import Vector, filled, where
 from glassnet.engine.records import Operation
 
@@ -42,15 +43,16 @@ def define(
     kernel(curve), kernel(slope)
 
     def forward(op: Operation, rows: int) -> None:
-        sums, outputs = op.sums, op.outputs
+        sums, outputs = joined(op.sums, rows), joined(op.outputs, rows)
         for unit in range(sums.rows):
-            for row in range(0, rows, LANES):
+            for row in range(0, sums.columns, LANES):
                 outputs[unit, row] = curve(sums[unit, row])
 
     def backward(op: Operation, rows: int) -> None:
-        sums, outputs, d_sums, d_outputs = op.sums, op.outputs, op.d_sums, op.d_outputs
+        sums, outputs = joined(op.sums, rows), joined(op.outputs, rows)
+        d_sums, d_outputs = joined(op.d_sums, rows), joined(op.d_outputs, rows)
         for unit in range(sums.rows):
-            for row in range(0, rows, LANES):
+            for row in range(0, sums.columns, LANES):
                 d_sums[unit, row] = d_outputs[unit, row] * slope(sums[unit, row], outputs[unit, row])
 
     entries = Entry(forward, f"{name}_forward"), Entry(backward, f"{name}_backward")

@@ -1,5 +1,6 @@
 """Optimisers: how a gradient becomes a change. Each is one function of a gradient and up to two memories."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -107,7 +108,7 @@ def adam(gradient: Vector, average: Vector, square: Vector, knobs: Knobs, unbias
     """Follows the recent average gradient, divided by its usual size."""
     average = knobs.momentum * average + (1 - knobs.momentum) * gradient
     square = knobs.beta2 * square + (1 - knobs.beta2) * gradient * gradient
-    return average * unbias[0] / (sqrt(square * unbias[1]) + EPSILON), average, square
+    return average * unbias[0] / (sqrt(square) * math.sqrt(unbias[1]) + EPSILON), average, square
 
 
 OPTIMIZERS["adamw"] = Optimizer(

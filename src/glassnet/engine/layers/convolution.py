@@ -12,11 +12,11 @@ from typing import Literal
 from glassnet.engine.layers.base import BaseLayer, Draw, Shape
 from glassnet.engine.layers.windows import inside, places_inside, window_over
 from glassnet.engine.limits import whole
-from glassnet.engine.machine.blocks import add_product, add_spread_dots, add_transposed_product
+from glassnet.engine.machine.blocks import add_dots, add_product, add_transposed_product
 from glassnet.engine.machine.compiler import Entry, kernel
-from glassnet.engine.machine.host import LANES, padded
-from glassnet.engine.machine.matrices import Floats, get, part, reshaped
-from glassnet.engine.machine.products import add_totals, clear
+from glassnet.engine.machine.host import LANES
+from glassnet.engine.machine.matrices import Floats, get, part
+from glassnet.engine.machine.products import clear
 from glassnet.engine.records import Operation, Window
 from glassnet.errors import InputError
 
@@ -48,10 +48,8 @@ def conv_backward(op: Operation, rows: int) -> None:
 @kernel
 def _blame_weights(op: Operation, rows: int) -> None:
     """A weight was used at every place, so its blame is input × blame summed over them, a line at a time."""
-    inputs, w, filters, count = op.inputs, op.window, op.weights.columns, op.weights.rows * op.weights.columns
-    ones, each_tap = part(inputs, inputs.rows - 1, 1), w.channels * filters
-    partial_sums = reshaped(op.scratch, padded(count), LANES)
-    clear(partial_sums, LANES)
+    inputs, d_weights, w, filters = op.inputs, op.d_weights, op.window, op.weights.columns
+    ones, d_biases = part(inputs, inputs.rows - 1, 1), part(d_weights, d_weights.rows - 1, 1)
     for y in range(w.out_height):
         top, skipped_lines, lines = inside(w, y, w.height)
         for across in range(w.size):
@@ -60,13 +58,10 @@ def _blame_weights(op: Operation, rows: int) -> None:
                 pixel, tap = (top + line) * w.width + left, (skipped_lines + line) * w.size + across
                 pixels = part(inputs, pixel * w.channels, ((places - 1) * w.stride + 1) * w.channels)
                 blames = part(op.d_sums, (y * w.out_width + x) * filters, places * filters)
-                out = part(partial_sums, tap * each_tap, each_tap)
-                add_spread_dots(pixels, blames, out, rows, w.channels, filters, w.stride * w.channels, places)
+                out = part(d_weights, tap * w.channels, w.channels)
+                add_dots(pixels, blames, out, rows, w.stride * w.channels, places)
         blames = part(op.d_sums, y * w.out_width * filters, w.out_width * filters)
-        add_spread_dots(
-            ones, blames, part(partial_sums, count - filters, filters), rows, 1, filters, 0, w.out_width
-        )
-    add_totals(partial_sums, op.d_weights, count)
+        add_dots(ones, blames, d_biases, rows, 0, w.out_width)
 
 
 @kernel
@@ -125,9 +120,6 @@ class Conv(BaseLayer):
 
     def start(self, weights: Floats, draw: Draw) -> None:
         weights[...] = draw(weights.shape, weights[..., 0].size, self.size**2 * self.channels)
-
-    def scratch(self, given: Shape, rows: int) -> int:
-        return padded((self.size**2 * given[2] + 1) * self.channels) * LANES
 
     def complete(self, op: Operation, given: Shape) -> None:
         op.window = self._window(given)

@@ -8,95 +8,109 @@ The Python loops here run once, at compile time, and write out each size of bloc
 from collections.abc import Callable
 
 from glassnet.engine.machine.host import LANES, REGISTERS
-from glassnet.engine.machine.loops import counting, pieces, plus, variable
-from glassnet.engine.machine.matrices import ROWS, load, store
+from glassnet.engine.machine.loops import afresh, counting, pieces, plus, variable
+from glassnet.engine.machine.matrices import COLUMNS, ROWS, corner, load, store
 from glassnet.engine.machine.teaching import INTEGER, IR, SINGLE, Builder, call_llvm, instruction
+from glassnet.engine.machine.turning import lane_totals
 from glassnet.engine.machine.vectors import FLOATS, HALVINGS, VECTOR, ZEROS, spread
 
 _WIDEST = REGISTERS // 8  # in vectors
+_DOT_BLOCKS = (  # for each width of block, its heights
+    {8: [2, 1], 4: [4, 1], 2: [8, 2, 1], 1: [8, 1]}
+    if REGISTERS > 16
+    else {8: [1], 4: [3, 1], 2: [4, 1], 1: [8, 1]}
+)
+_ZERO = INTEGER(0)
 
 
-def _product(*, transposed: bool, add: bool) -> Callable[..., None]:
-    """Make `f(left, right, out, columns)`, which works on the first `columns` of `right` and `out`."""
+def _product(*, transposed: bool, add: bool = False, team: bool = False) -> Callable[..., None]:
+    """Make `f(left, right, out, columns)`, which works on the first `columns` of `right` and `out`.
+
+    For a `team`, each number of `left` is a whole vector, with a lane for each member.
+    """
+    step, number = (LANES, FLOATS) if team else (1, SINGLE)
+    widths = sorted({_WIDEST, 1}, reverse=True) if team else list(range(_WIDEST, 0, -1))
 
     def emit(builder: Builder, left: IR, right: IR, out: IR, columns: IR) -> None:
         vectors = builder.udiv(plus(builder, columns, LANES - 1), INTEGER(LANES))
-        rows = builder.extract_value(out, ROWS)
-        for across in pieces(builder, vectors, list(range(_WIDEST, 0, -1))):
-            starts = [builder.mul(vector, INTEGER(LANES)) for vector in across]
-            tallest, done = min(8, (REGISTERS - 2) // len(across) - 1), INTEGER(0)
-            if len(across) <= _WIDEST // 2:
+        for vector, wide in pieces(builder, vectors, widths):
+            column, rows = (
+                builder.mul(vector, INTEGER(LANES)),
+                afresh(builder, builder.extract_value(out, ROWS)),
+            )
+            tallest, done = min(8, (REGISTERS - 2) // wide - 1), _ZERO
+            if wide <= _WIDEST // 2 and not team:
                 # A bias often leaves one row over. Alone, each of its sums would wait for the one before.
                 one_over = builder.icmp_signed("==", builder.urem(rows, INTEGER(tallest)), INTEGER(1))
                 fits = builder.and_(one_over, builder.icmp_signed(">", rows, INTEGER(tallest)))
                 done = builder.select(fits, INTEGER(tallest + 1), done)
                 with builder.if_then(fits):
-                    block(builder, left, right, out, [INTEGER(i) for i in range(tallest + 1)], starts)
-            for down in pieces(builder, rows, [tallest, 4, 2, 1], done):
-                block(builder, left, right, out, down, starts)
+                    block(builder, (left, right, out), _ZERO, column, tallest + 1, wide)
+            for row, tall in pieces(builder, rows, [3, 2, 1] if team else [tallest, 4, 2, 1], done):
+                block(builder, (left, right, out), row, column, tall, wide)
 
-    def block(builder: Builder, left: IR, right: IR, out: IR, rows: list[IR], columns: list[IR]) -> None:
-        sums = [
-            [variable(builder, load(builder, out, i, j) if add else ZEROS) for j in columns] for i in rows
-        ]
+    def block(
+        builder: Builder, matrices: tuple[IR, IR, IR], row: IR, column: IR, tall: int, wide: int
+    ) -> None:
+        first = (_ZERO, builder.mul(row, INTEGER(step))) if transposed else (row, _ZERO)
+        starts = first, (_ZERO, column), (row, column)
+        left, right, out = (corner(builder, view, *at) for view, at in zip(matrices, starts, strict=True))
+        columns = range(0, wide * LANES, LANES)
+        sums = {
+            (i, j): variable(builder, load(builder, out, i, j) if add else ZEROS)
+            for i in range(tall)
+            for j in columns
+        }
         with counting(builder, builder.extract_value(right, ROWS)) as k:
-            vectors = [load(builder, right, k, j) for j in columns]
-            for i, row_sums in zip(rows, sums, strict=True):
-                factor = spread(builder, load(builder, left, *((k, i) if transposed else (i, k)), SINGLE))
-                for vector, held in zip(vectors, row_sums, strict=True):
-                    _multiply_add(builder, factor, vector, held)
+            vectors = {j: load(builder, right, k, j) for j in columns}
+            for i in range(tall):
+                down, along = (k, i * step) if transposed else (i, builder.mul(k, INTEGER(step)))
+                factor = spread(builder, load(builder, left, down, along, number))
+                for j in columns:
+                    _multiply_add(builder, factor, vectors[j], sums[i, j])
         # Row by row, so that where a last vector overhangs into the next row, that row is written after it.
-        for i, row_sums in zip(rows, sums, strict=True):
-            for j, held in zip(columns, row_sums, strict=True):
-                store(builder, out, i, j, builder.load(held))
+        for (i, j), held in sums.items():
+            store(builder, out, i, j, builder.load(held))
 
     return instruction()(emit)
 
 
-product = _product(transposed=False, add=False)  # out = left × right
-transposed_product = _product(transposed=True, add=False)  # out = leftᵀ × right
+product = _product(transposed=False)  # out = left × right
+transposed_product = _product(transposed=True)  # out = leftᵀ × right
 add_product = _product(transposed=False, add=True)  # out += left × right
 add_transposed_product = _product(transposed=True, add=True)  # out += leftᵀ × right
+team_product = _product(transposed=False, team=True)
+team_transposed_product = _product(transposed=True, team=True)
 
 
-def _dots(*, add: bool) -> Callable[..., None]:
-    """Make `f(left, right, out, columns, lefts, rights, left_step, places)`.
+@instruction()
+def add_dots(builder: Builder, left: IR, right: IR, out: IR, columns: IR, left_step: IR, places: IR) -> None:
+    """out[i, j] += the dot product of left[i] and right[j], over their first `columns`.
 
-    Row `i × rights + j` of `out` gets left[i] × right[j], summed over the first `columns` but still spread
-    over its lanes. That is summed over `places`, at each of which left moves on `left_step` rows, and right
-    moves on `rights`.
+    That is summed over `places`. At each, left moves on `left_step` rows, and right past all of its j.
     """
-
-    def emit(builder: Builder, left: IR, right: IR, out: IR, columns: IR, *counts: IR) -> None:
-        lefts, rights, left_step, places = counts
-        for down in pieces(builder, lefts, [4, 2, 1] if REGISTERS > 16 else [3, 2, 1]):
-            for across in pieces(builder, rights, [4, 2, 1] if len(down) > 1 else [8, 4, 2, 1]):
-                targets = [builder.add(builder.mul(i, rights), j) for i in down for j in across]
-                sums = [
-                    variable(builder, load(builder, out, at, INTEGER(0)) if add else ZEROS) for at in targets
-                ]
-                with counting(builder, columns, LANES) as column, counting(builder, places) as place:
-                    left_at, right_at = builder.mul(place, left_step), builder.mul(place, rights)
-                    factors = [load(builder, left, builder.add(left_at, i), column) for i in down]
-                    for at, j in enumerate(across):
-                        vector = load(builder, right, builder.add(right_at, j), column)
-                        for factor, held in zip(factors, sums[at :: len(across)], strict=True):
-                            _multiply_add(builder, factor, vector, held)
-                for at, held in zip(targets, sums, strict=True):
-                    store(builder, out, at, INTEGER(0), builder.load(held))
-
-    return instruction()(emit)
-
-
-spread_dots = _dots(add=False)
-add_spread_dots = _dots(add=True)
+    lefts, rights = builder.extract_value(out, ROWS), builder.extract_value(out, COLUMNS)
+    for column, wide in pieces(builder, rights, [size for size in _DOT_BLOCKS if size <= LANES]):
+        for row, tall in pieces(builder, afresh(builder, lefts), _DOT_BLOCKS[wide]):
+            these, those = corner(builder, left, row, _ZERO), corner(builder, right, column, _ZERO)
+            sums = {(i, j): variable(builder, ZEROS) for i in range(tall) for j in range(wide)}
+            with counting(builder, columns, LANES) as at, counting(builder, places) as place:
+                left_at, right_at = builder.mul(place, left_step), builder.mul(place, rights)
+                factors = [load(builder, these, plus(builder, left_at, i), at) for i in range(tall)]
+                for j in range(wide):
+                    vector = load(builder, those, plus(builder, right_at, j), at)
+                    for i in range(tall):
+                        _multiply_add(builder, factors[i], vector, sums[i, j])
+            block = corner(builder, out, row, column)
+            for i, totals in enumerate(lane_totals(builder, list(map(builder.load, sums.values())), wide)):
+                store(builder, block, i, 0, builder.fadd(load(builder, block, i, 0, totals.type), totals))
 
 
 @instruction(VECTOR)
 def dots_side_by_side(builder: Builder, left: IR, i: IR, right: IR, j: IR, columns: IR) -> IR:
     """One dot product of left[i] and right[j] for each lane, over whole groups of LANES vectors.
 
-    It adds in the very order of `spread_dots` and `row_totals`, and so rounds as they do.
+    It adds in the very order of `add_dots`, and so rounds as that does.
     """
     held = [variable(builder, ZEROS) for _ in range(LANES)]
     with counting(builder, columns, LANES * LANES) as group:

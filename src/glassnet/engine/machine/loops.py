@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from llvmlite import ir
 from numba.core import cgutils
 
 from glassnet.engine.machine.teaching import INTEGER, IR, Builder
@@ -39,12 +40,21 @@ def while_it_fits(builder: Builder, counter: IR, step: int, limit: IR) -> Iterat
     builder.position_at_end(after)
 
 
-def pieces(builder: Builder, count: IR, sizes: list[int], first: IR = None) -> Iterator[list[IR]]:
-    """Cover `range(count)` with as many pieces of each size as fit. The caller writes each size's body."""
+def pieces(builder: Builder, count: IR, sizes: list[int], first: IR = None) -> Iterator[tuple[IR, int]]:
+    """Cover `range(count)` with as many pieces of each size as fit. Gives each one's start and size."""
     counter = variable(builder, first or INTEGER(0))
     for size in sizes:
         with while_it_fits(builder, counter, size, count) as start:
-            yield [plus(builder, start, offset) for offset in range(size)]
+            yield start, size
+
+
+def afresh(builder: Builder, value: IR) -> IR:
+    """The same whole number, but LLVM cannot know it before this point.
+
+    Otherwise it works out the addresses for every size of block ahead of the loops, used or not, and that
+    takes longer than a small layer's arithmetic.
+    """
+    return builder.asm(ir.FunctionType(INTEGER, [INTEGER]), "", "=r,0", [value], side_effect=True)
 
 
 def _never_unroll(builder: Builder) -> IR:

@@ -15,6 +15,7 @@ from numba.core import cgutils, types
 from numpy.typing import DTypeLike, NDArray
 
 from glassnet.engine.machine.host import CHECKED, LANES, padded
+from glassnet.engine.machine.loops import afresh
 from glassnet.engine.machine.structs import Struct, struct, value_type
 from glassnet.engine.machine.teaching import INTEGER, IR, SINGLE, Builder, call_llvm, instruction, teach
 from glassnet.engine.machine.vectors import FLOATS, VECTOR, Vector, spread
@@ -109,6 +110,7 @@ def _require(builder: Builder, *pairs: tuple[IR, IR]) -> None:
 
 
 def pointer(builder: Builder, view: IR, row: IR, column: IR, kind: Any = FLOATS) -> IR:
+    row, column = (INTEGER(at) if isinstance(at, int) else at for at in (row, column))
     address, rows, columns, stride, end = (builder.extract_value(view, field) for field in range(5))
     first = builder.inttoptr(address, SINGLE.as_pointer())
     place = builder.gep(builder.gep(first, [builder.mul(row, stride)]), [column])
@@ -124,6 +126,17 @@ def load(builder: Builder, view: IR, row: IR, column: IR, kind: Any = FLOATS) ->
 
 def store(builder: Builder, view: IR, row: IR, column: IR, value: IR) -> None:
     builder.store(value, pointer(builder, view, row, column, value.type), align=4)
+
+
+def corner(builder: Builder, view: IR, row: IR, column: IR) -> IR:
+    """The matrix from (row, column) on, for a block to work on."""
+    address, rows, columns, stride, _ = (builder.extract_value(view, field) for field in range(5))
+    stride = afresh(builder, stride)
+    offset = builder.mul(builder.add(builder.mul(row, stride), column), INTEGER(4))
+    moved = afresh(builder, builder.add(address, offset))
+    for field, value in enumerate((moved, builder.sub(rows, row), builder.sub(columns, column), stride)):
+        view = builder.insert_value(view, value, field)
+    return view
 
 
 @instruction(types.float32)

@@ -4,14 +4,11 @@ A tile is stored [unit, row], so the usual route fills a vector with rows. A few
 empty, so they go sideways, with units in the lanes. Costs are in rough processor cycles.
 """
 
-from glassnet.engine.machine.blocks import add_product, product, spread_dots, transposed_product
+from glassnet.engine.machine.blocks import add_dots, add_product, product, transposed_product
 from glassnet.engine.machine.compiler import kernel
 from glassnet.engine.machine.host import LANES, padded
 from glassnet.engine.machine.matrices import Matrix, get, part, part_across, put, reshaped
-from glassnet.engine.machine.turning import row_totals, transpose_square
-from glassnet.engine.machine.vectors import lane_numbers, where
-
-_MOST_DOTS = 4096
+from glassnet.engine.machine.turning import transpose_square
 
 
 @kernel
@@ -25,9 +22,8 @@ def weighted_sums(weights: Matrix, inputs: Matrix, out: Matrix, rows: int, scrat
         turned = reshaped(scratch, few, padded(out.rows))
         transposed_product(part_across(inputs, rows - few, few), weights, turned, out.rows)
         for unit in range(out.rows):
-            out[unit, rows - few] = get(
-                turned, few - 1, unit
-            )  # spare lanes repeat the last row, as everywhere
+            # Spare lanes repeat the last row, as everywhere.
+            out[unit, rows - few] = get(turned, few - 1, unit)
             for row in range(few - 1):
                 put(out, unit, rows - few + row, get(turned, row, unit))
 
@@ -36,8 +32,8 @@ def weighted_sums(weights: Matrix, inputs: Matrix, out: Matrix, rows: int, scrat
 def sideways_rows(inputs: int, units: int, rows: int) -> int:
     """How many of the last rows `blame_inputs` takes sideways."""
     few = rows % LANES
-    sideways = few * (inputs * (padded(units) // LANES + 8) + 2 * units) + 60
-    return few if sideways < inputs * units // 2 and few * inputs <= _MOST_DOTS else 0
+    sideways = few * (inputs * (padded(units) // LANES + 3) + 2 * units) + 60
+    return few if sideways < inputs * units // 2 else 0
 
 
 @kernel
@@ -46,45 +42,30 @@ def blame_inputs(weights: Matrix, blames: Matrix, out: Matrix, rows: int, scratc
     few = sideways_rows(out.rows, blames.rows, rows)
     product(weights, blames, out, rows - few)
     if few:
-        partial_sums = reshaped(scratch, _MOST_DOTS + LANES, LANES)
-        rest = part_across(scratch, partial_sums.rows * LANES, 0)
-        turned = transposed(part_across(blames, rows - few, few), few, rest)
-        spread_dots(weights, turned, partial_sums, blames.rows, out.rows, few, 0, 1)
-        totals = reshaped(rest, 1, out.rows * few)
-        for first in range(0, totals.columns, LANES):
-            totals[0, first] = row_totals(partial_sums, first)
-        for unit in range(out.rows):
-            out[unit, rows - few] = 0
-            for row in range(few):
-                put(out, unit, rows - few + row, get(totals, 0, unit * few + row))
+        last = part_across(out, rows - few, few)
+        clear(last, few)
+        turned = transposed(part_across(blames, rows - few, few), few, scratch)
+        add_dots(weights, turned, last, blames.rows, 0, 1)
 
 
 @kernel
 def takes_dots(lefts: int, rights: int, rows: int) -> bool:
-    """Whether `add_outer_sum` takes dot products, which suit layers too narrow to fill a vector."""
+    """Whether `add_outer_sum` takes dot products, which suit many rows or a narrow layer."""
     vectors, across = padded(rows) // LANES, padded(rights) // LANES
-    by_dots = lefts * rights * (vectors + 4) * 5 // 8
-    by_turning = max(lefts * across, 8) * rows // 2 + 3 * LANES * vectors * across
-    return by_dots < by_turning and lefts * rights <= _MOST_DOTS
+    by_dots = lefts * rights * (vectors + 2) // 2
+    by_turning = (lefts * across + 8) * (rows + 4) // 2 + 5 * LANES * vectors * across // 2
+    return by_dots < by_turning
 
 
 @kernel
 def add_outer_sum(left: Matrix, right: Matrix, out: Matrix, rows: int, scratch: Matrix) -> None:
     """out[i, j] += the sum, over the tile's rows, of left[i] × right[j]."""
     if takes_dots(left.rows, right.rows, rows):
-        partial_sums = reshaped(scratch, padded(left.rows * right.rows), LANES)
-        spread_dots(left, right, partial_sums, rows, left.rows, right.rows, 0, 1)
-        add_totals(partial_sums, out, left.rows * right.rows)
+        if right.rows == 1:  # a column of `out` is quicker to write as a row
+            left, right, out = right, left, reshaped(out, 1, out.rows)
+        add_dots(left, right, out, rows, 0, 1)
     else:
         add_product(left, transposed(right, rows, scratch), out, right.rows)
-
-
-@kernel
-def add_totals(partial_sums: Matrix, out: Matrix, count: int) -> None:
-    """Finish `spread_dots`: add the total of each of `count` vectors to one number of `out`."""
-    flat = reshaped(out, 1, count)
-    for first in range(0, count, LANES):
-        flat[0, first] += where(lane_numbers() < count - first, row_totals(partial_sums, first), 0)
 
 
 @kernel
@@ -99,6 +80,16 @@ def transposed(source: Matrix, columns: int, scratch: Matrix) -> Matrix:
 
 
 @kernel
+def joined(values: Matrix, columns: int) -> Matrix:
+    """The first `columns`, for work that treats all numbers alike. Full rows join into one long one."""
+    is_full = padded(columns) == values.stride
+    view: Matrix = (
+        reshaped(values, 1, values.rows * values.stride) if is_full else part_across(values, 0, columns)
+    )
+    return view
+
+
+@kernel
 def clear(values: Matrix, columns: int) -> None:
     for row in range(values.rows):
         for column in range(0, columns, LANES):
@@ -107,4 +98,4 @@ def clear(values: Matrix, columns: int) -> None:
 
 def scratch_size(units: int, rows: int) -> int:
     """How many numbers of scratch these products need for a layer of so many units."""
-    return (_MOST_DOTS + LANES) * (LANES + 1) + padded(units) * padded(rows)
+    return padded(units) * padded(rows)

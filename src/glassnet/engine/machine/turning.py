@@ -1,10 +1,12 @@
 """Turn rows into columns without leaving the registers."""
 
+from collections.abc import Iterator
+
 from glassnet.engine.machine.host import LANES
 from glassnet.engine.machine.loops import plus
 from glassnet.engine.machine.matrices import ROWS, integer_at, load, store
-from glassnet.engine.machine.teaching import INTEGER, IR, Builder, instruction
-from glassnet.engine.machine.vectors import HALVINGS, VECTOR, ZEROS, shuffled
+from glassnet.engine.machine.teaching import IR, Builder, instruction
+from glassnet.engine.machine.vectors import HALVINGS, ZEROS, shuffled
 
 
 @instruction()
@@ -31,14 +33,21 @@ def transpose_picked(builder: Builder, source: IR, picks: IR, row: IR, column: I
     _store_turned(builder, [vector(plus(builder, row, down)) for down in range(LANES)], out, column, row)
 
 
-@instruction(VECTOR)
-def row_totals(builder: Builder, source: IR, first: IR) -> IR:
-    """The totals of LANES rows of one vector each, as a vector: a third of the work of one at a time."""
-    vectors = [load(builder, source, plus(builder, first, down), INTEGER(0)) for down in range(LANES)]
-    for distance in HALVINGS:
-        pairs = zip(vectors[:distance], vectors[distance:], strict=True)
-        vectors = [builder.fadd(*_exchange(builder, a, b, distance)) for a, b in pairs]
-    return vectors[0]
+def lane_totals(builder: Builder, vectors: list[IR], group: int) -> Iterator[IR]:
+    """The total of each vector's lanes, as short vectors of `group` totals each.
+
+    Halving a pair of vectors leaves one, so this is a third of the work of taking them one at a time.
+    """
+    for first in range(0, len(vectors), LANES):
+        left = vectors[first : first + LANES]
+        count = len(left)
+        for distance in HALVINGS:
+            half = max(len(left) // 2, 1)
+            pairs = zip(left[:half], left[-half:], strict=True)
+            left = [builder.fadd(*_exchange(builder, a, b, distance)) for a, b in pairs]
+        lanes = list(range(0, LANES, LANES // count))
+        for at in range(0, count, group):
+            yield shuffled(builder, left[0], left[0], lanes[at : at + group])
 
 
 def _store_turned(builder: Builder, vectors: list[IR], out: IR, row: IR, column: IR) -> None:
