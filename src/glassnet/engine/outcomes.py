@@ -1,10 +1,11 @@
 """How a run ended, and a run's state as plain data."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from glassnet.engine.limits import whole
 from glassnet.engine.machine.matrices import Floats
@@ -46,12 +47,12 @@ def stop_of(loop: Loop, training: Training) -> Stop | None:
 class History:
     """A loss for each epoch. Making a list can take longer than a tiny run, so that waits for a reader."""
 
-    def __init__(self, losses: ArrayLike = ()) -> None:
-        self._listed: list[float] = []
-        self._waiting = [np.asarray(losses)]
+    def __init__(self, losses: Iterable[float] = ()) -> None:
+        self._listed = list(losses)
+        self._waiting: list[Floats] = []
 
-    def add(self, losses: Floats, most: int | None) -> None:
-        self._waiting.append(losses.copy())
+    def add(self, losses: Floats, most: int | None = None) -> None:
+        self._waiting.append(losses)
         if most:
             del self.as_list()[:-most]
 

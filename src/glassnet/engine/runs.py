@@ -305,9 +305,9 @@ class Run:
         loop = self._loop
         if ended := loop.epochs_ended:
             loop.epochs_ended, most = 0, _ENDLESS_LOSSES if loop.is_endless else None
-            self._losses.add(self._epoch_losses[STUDIED, :ended], most)
+            self._losses.add(self._epoch_losses[STUDIED, :ended].copy(), most)
             if self._held_back:
-                self._held_back_losses.add(self._epoch_losses[HELD_BACK, :ended], most)
+                self._held_back_losses.add(self._epoch_losses[HELD_BACK, :ended].copy(), most)
         if loop.stop in (BAD_LOSS, BAD_WEIGHTS):
             self._go_back_to(self._updater.previous)
             self._updater.forget()

@@ -24,7 +24,6 @@ from glassnet.engine.machine.matrices import Matrix, matrix
 from glassnet.engine.machine.products import sideways_rows, takes_dots
 from glassnet.engine.machine.structs import Struct, record_at, struct
 from glassnet.engine.networks import Network
-from glassnet.engine.outcomes import History
 from glassnet.engine.records import Loop
 from glassnet.engine.runs import Run
 from glassnet.engine.settings import Training
@@ -111,12 +110,13 @@ class _TeamRun(Run):
         return space
 
     def hand_back(self, team: list[Run]) -> None:
-        self._losses = History()  # of the team as a whole
-        whole = self.snapshot()
+        """Give each run its lane, and the team's place in the training."""
+        ours = self._updater
         for lane, run in enumerate(team):
-            own = {
-                name: getattr(whole, name)[..., lane::LANES]
-                for name in ("parameters", "previous", "memories", "frozen")
-            }
-            run._load(dataclasses.replace(whole, **own))
-            run._losses = History(self._history[:, lane])
+            own = run._updater
+            run.network.parameters[:], own.previous[:], own.memories[:] = (
+                array[..., lane::LANES] for array in (self.network.parameters, ours.previous, ours.memories)
+            )
+            own.step.first_bias, own.step.second_bias = ours.step.first_bias, ours.step.second_bias
+            run._loop.step, run._loop.epoch, run._loop.stop = self.step, self.epoch, self._loop.stop
+            run._losses.add(self._history[:, lane])
