@@ -170,3 +170,12 @@ def test_nudging_and_sensitivity_agree_with_the_weights():
     assert gn.sensitivity(network, [[5, 7]])[0] == approx([2, -1])
     check = gn.nudge(network, [[0.5, 1]], [0], 0)
     assert (check.slope, check.gradient) == approx((0.2, 0.2), abs=1e-4)
+    checks = gn.engine.nudges(network, [[0.5, 1]], [0], [1, 0, 2])
+    assert checks[1] == check
+    assert [check.slope for check in checks] == approx([0.4, 0.2, 0.4], abs=1e-4)
+
+
+def test_an_input_scaled_to_zero_can_come_back():
+    network = gn.network(2, [gn.Scale(), gn.Dense(1)])
+    network.parameters[:] = [0, 2, 3, 1, 0]  # two scales, two weights and a bias: the output is 2 × x₂
+    assert gn.trace(network, [[5, 1]], [1.5]).gradient.tolist() == [15, 1, 0, 2, 1]

@@ -110,6 +110,23 @@ def test_embeddings_with_unseen_codes(passed, categories, size, rows):
     check_gradients(network, np.c_[normal(rows, passed), codes], normal(rows, 2))
 
 
+@settings(max_examples=20)
+@given(
+    before=st.sampled_from(
+        [[], [gn.Embedding([4, 3], 3)], [gn.Dense(4)], [gn.Embedding([4]), gn.Normalize()]]
+    ),
+    units=st.sampled_from([1, 4, 19]),
+    is_skipped=st.booleans(),
+    rows=rows,
+)
+def test_scales_before_a_dense_layer(before, units, is_skipped, rows):
+    given = gn.network(4, [*before, gn.Scale()]).shapes[-1][0]
+    after = gn.residual(gn.Dense(given, "tanh")) if is_skipped else [gn.Dense(units, "tanh")]
+    network = gn.network(4, [*before, gn.Scale(), *after, gn.Dense(2)])
+    X = np.c_[normal(rows, 2), np.arange(rows) % 4, np.arange(rows) % 3]
+    check_gradients(network, X, normal(rows, 2))
+
+
 @few
 @given(rows=rows)
 def test_bins_and_one_hots(rows):

@@ -84,8 +84,12 @@ def test_train_many_equals_train(sizes, rows, count, activation, output, options
 
 
 @pytest.mark.parametrize("batch_size", [1, 32, None])
-def test_a_peek_is_the_very_step_that_follows(batch_size):
-    run = gn.Run(NETWORK, X, Y, gn.Training(**BUSY | {"batch_size": batch_size})).advance(4)
+@pytest.mark.parametrize(
+    "network",
+    [NETWORK, gn.network(3, [gn.Embedding([3], 40), gn.Scale(), gn.Dense(70, "silu"), gn.Dense(1)])],
+)
+def test_a_peek_is_the_very_step_that_follows(network, batch_size):
+    run = gn.Run(network, X, Y, gn.Training(**BUSY | {"batch_size": batch_size})).advance(4)
     update = run.peek()
     run.advance()
     np.testing.assert_array_equal(update.after, run.network.parameters)

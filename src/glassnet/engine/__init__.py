@@ -29,7 +29,7 @@ from glassnet.engine.runs import Run
 from glassnet.engine.schedules import SCHEDULES
 from glassnet.engine.settings import Training
 from glassnet.engine.startup import is_compiled, prepare
-from glassnet.engine.tracing import Nudge, Trace, nudge, sensitivity, trace
+from glassnet.engine.tracing import Nudge, Trace, nudge, nudges, sensitivity, trace
 from glassnet.engine.training import train, train_many
 from glassnet.engine.updating import Update
 from glassnet.engine.value import Value
@@ -69,6 +69,7 @@ __all__ = [
     "mlp",
     "network",
     "nudge",
+    "nudges",
     "prepare",
     "residual",
     "sensitivity",

@@ -94,6 +94,7 @@ def end_step(loop: Loop, loss: float, size: int) -> None:
     step = step_at(loop.update[1])
     if math.isfinite(loss):
         step.progress = progress(loop)
+        run_program(loop.tile.finish, 0)
         run_program(loop.update, step.parameters.columns)
     if not (math.isfinite(loss) and step.is_finite):
         loop.stop = BAD_WEIGHTS if math.isfinite(loss) else BAD_LOSS

@@ -22,7 +22,7 @@ from glassnet.engine.machine.matrices import Floats, roomy
 from glassnet.engine.workspace import Workspace, tile_width
 from glassnet.errors import InputError, unknown
 
-_MOST_IDLE = 8
+_MOST_IDLE, _MOST_IDLE_BYTES = 8, 32_000_000
 _NUMBERS_A_READ = 100_000
 
 
@@ -170,8 +170,11 @@ class Network:
         space = self._idle.pop(key, None) or Workspace(self.layout, self.parameters, width, **options)
         yield space
         self._idle[key] = space
-        for oldest in list(self._idle)[: -_MOST_IDLE if self.layout.units < 10_000 else -1]:
-            self._idle.pop(oldest, None)
+        held = 0
+        for age, (kept, each) in enumerate(reversed(list(self._idle.items()))):
+            held += each.size
+            if age >= _MOST_IDLE or (age and held > _MOST_IDLE_BYTES):
+                self._idle.pop(kept, None)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Network, (self.layout, self.parameters)

@@ -23,6 +23,11 @@ class Visit(Struct):
     loss: float
 
 
+@struct
+class Request(Struct):
+    calls: Integers
+
+
 @kernel
 def run_program(calls: Integers, count: int) -> None:
     for at in range(0, calls.length, 2):
@@ -89,6 +94,8 @@ def visit_rows(visit: Visit, count: int) -> None:
 
 
 @Entry
-def run_backward(tile: Tile, rows: int) -> None:
-    """For a backward pass that starts from something other than a loss."""
-    run_program(tile.backward, rows)
+def run_calls(request: Request, count: int) -> None:
+    """`run_program`, from Python."""
+    mode = flush_tiny_numbers()
+    run_program(request.calls, count)
+    restore_mode(mode)

@@ -80,6 +80,7 @@ class Tile(Struct):
     losses: Matrix
     forward: Integers
     backward: Integers
+    finish: Integers  # runs once for a batch, when all its tiles have gone backwards
     draw: Integers  # one number that decides dropout's choices for this tile; 0 drops nothing
 
 

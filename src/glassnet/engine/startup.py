@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from glassnet.engine import loop, passes
+from glassnet.engine import folding, loop, passes
 from glassnet.engine.activations import ACTIVATIONS
 from glassnet.engine.layers import Dense, Expand, Scale
 from glassnet.engine.losses import DEFAULT_LOSSES, LOSSES
@@ -25,7 +25,8 @@ def _everyday_entries() -> list[Entry[Any]]:
     singles: list[Any] = [OPTIMIZERS["adam"], SCHEDULES["constant"], SCHEDULES["one_cycle"]]
     singles += map(LOSSES.get, DEFAULT_LOSSES.values())
     both_ways = [entry for pair in pairs for entry in (pair.forward, pair.backward) if entry]
-    return [loop.train_tiles, passes.visit_rows, *both_ways, *(single.entry for single in singles)]
+    plumbing = loop.train_tiles, passes.visit_rows, folding.share_with_scales
+    return [*plumbing, *both_ways, *(single.entry for single in singles)]
 
 
 def is_compiled() -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +14,7 @@ from glassnet.engine.limits import number, whole
 from glassnet.engine.losses import Loss, loss_for
 from glassnet.engine.machine.matrices import Floats, roomy
 from glassnet.engine.networks import Network
-from glassnet.engine.passes import run_backward
+from glassnet.engine.passes import Request, run_calls
 from glassnet.engine.workspace import Workspace, tile_width
 from glassnet.errors import InputError
 
@@ -143,6 +143,7 @@ def trace_rows(
                 space.read(op.d_outputs, size)[:] = 1
                 line.activation.backward(op, size)
                 save(array, space.read(op.d_sums, size))
+    run_calls(Request(space.tile.finish), 0)
     if network.output == "softmax":
         slopes[-1] = found["outputs"][-1] * (1 - found["outputs"][-1])  # of each chance, by its own sum
     assert rows.targets is not None
@@ -177,7 +178,7 @@ def sensitivity(network: Network, X: ArrayLike, output: int = 0) -> Floats:
     for tile, _ in space.tiles(rows, going_back=False):
         size = tile.stop - tile.start
         space.read(space.operations[-1].d_sums, width)[:] = np.arange(layout.outputs) == output
-        run_backward(space.tile, size)
+        run_calls(Request(space.tile.backward), size)
         found[tile] = space.read(space.operations[0].d_inputs, size)
     return found.reshape(-1, *layout.input_shape)
 
@@ -204,11 +205,36 @@ def nudge(
     huber_delta: float = 1,
 ) -> Nudge:
     """Check the gradient of `network.parameters[index]`."""
-    index, size = whole("index", index, 0, network.parameter_count - 1), number("size", size, 1e-12)
-    moved, losses = network.copy(), []
-    for shift in (size, -size):
-        moved.parameters[index] = network.parameters[index] + shift
-        losses.append(moved.loss(X, y, loss, row_weights=row_weights, huber_delta=huber_delta))
-    above, below = losses
-    gradient = trace(network, X, y, loss, row_weights=row_weights, huber_delta=huber_delta).gradient
-    return Nudge(above, below, (above - below) / (2 * size), float(gradient[index]))
+    return nudges(network, X, y, [index], size, loss, row_weights=row_weights, huber_delta=huber_delta)[0]
+
+
+def nudges(
+    network: Network,
+    X: ArrayLike,
+    y: ArrayLike,
+    indices: Iterable[int],
+    size: float = 0.01,
+    loss: str | None = None,
+    *,
+    row_weights: ArrayLike | None = None,
+    huber_delta: float = 1,
+) -> list[Nudge]:
+    """`nudge` for each of many parameters, with one trace for them all."""
+    indices = [whole("index", index, 0, network.parameter_count - 1) for index in indices]
+    size, chosen, layout = number("size", size, 1e-12), loss_for(network.output, loss), network.layout
+    rows = labelled(layout, chosen, X, y, row_weights).only(None)
+    width, moved = tile_width(layout, len(rows.places)), network.copy().parameters
+    gradient = trace_rows(network, rows, chosen, width, huber_delta).gradient
+    space = Workspace(
+        layout, moved, width, loss=chosen, target_columns=rows.target_columns, huber_delta=huber_delta
+    )
+
+    def loss_with(index: int, shift: float) -> float:
+        moved[index] += shift
+        found, moved[index] = space.sweep(rows), network.parameters[index]
+        return found
+
+    pairs = ((index, loss_with(index, size), loss_with(index, -size)) for index in indices)
+    return [
+        Nudge(above, below, (above - below) / (2 * size), float(gradient[i])) for i, above, below in pairs
+    ]

@@ -8,18 +8,17 @@ from typing import Any
 import numpy as np
 
 from glassnet.engine.arrays import Rows
+from glassnet.engine.folding import fold, foldable_scale
 from glassnet.engine.layers import Conv, Dense, Skip
 from glassnet.engine.layers.dropout import dropout_backward, dropout_forward
 from glassnet.engine.layers.skip import skip_rejoin
 from glassnet.engine.layout import Layout, Line
 from glassnet.engine.losses import Loss
-from glassnet.engine.machine.compiler import Entry
+from glassnet.engine.machine.compiler import Call
 from glassnet.engine.machine.host import LANES, padded
 from glassnet.engine.machine.matrices import Floats, Integers, Matrix, address_of, integers, matrix, roomy
 from glassnet.engine.passes import Visit, visit_rows
 from glassnet.engine.records import Operation, Scoring, Tile
-
-Call = tuple[Entry[Any] | None, ctypes.Structure]
 
 _FIRST_CACHE, _SECOND_CACHE = 32_000, 500_000  # in bytes, at the small end of what cores have
 _WORK_A_CALL = 300_000_000  # multiplications between returns to Python: some hundredths of a second
@@ -91,6 +90,11 @@ class Workspace:
             flows.append((op.outputs, op.d_outputs))
             follows_units |= isinstance(line.layer, Dense | Conv)
 
+        finish: list[Call] = []
+        if gradient is not None and (at := foldable_scale(layout)) is not None:
+            stages[at + 1][1:], share = fold(layout, at, *self.operations[at : at + 2], keep=keep)
+            finish.append(share)
+
         last = self.operations[-1]
         targets, shares, losses = self._new(target_columns), self._new(1), self._new(1)
         if loss:
@@ -100,7 +104,7 @@ class Workspace:
                 (loss.entry, Scoring(last.sums, last.outputs, *blames, targets, shares, losses, huber_delta))
             )
         self._forward, backward = forward, [call for stage in reversed(stages) for call in stage]
-        programs = self._program(forward), self._program(backward)
+        programs = map(self._program, (forward, backward, finish))
         self.tile = Tile(width, inputs, last.outputs, targets, shares, losses, *programs, integers(self.draw))
         self.tiles_a_call = max(1, _WORK_A_CALL // (width * (layout.work + 30 * layout.units) + 10_000))
 
@@ -108,6 +112,11 @@ class Workspace:
         """One of the tile's matrices as [row, unit]. It is a view, which the next tile overwrites."""
         first = (view.address - self._address) // 4
         return self._memory[first : first + view.rows * view.stride].reshape(view.rows, -1)[:, :rows].T
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return self._memory.nbytes + 4 * self._scratch.columns
 
     def also_run(self, call: Call) -> None:
         """Add a call to the end of the forward pass."""
@@ -191,7 +200,7 @@ class Workspace:
         return Matrix() if self._gradient is None else self._new(units, ones=False)
 
     def _program(self, calls: list[Call]) -> Integers:
-        return integers(self._held(program(self._held(calls))))
+        return integers(self._held(program(self._held(calls)))) if calls else Integers()
 
     def _held(self, thing: Any) -> Any:
         self._alive.append(thing)

@@ -22,7 +22,7 @@ def scale_forward(op: Operation, rows: int) -> None:
 @Entry
 def scale_backward(op: Operation, rows: int) -> None:
     inputs, scales, d_sums, d_scales, d_inputs = op.inputs, op.weights, op.d_sums, op.d_weights, op.d_inputs
-    for unit in range(d_sums.rows):
+    for unit in range(d_scales.columns):  # none, where `folding.py` finds this gradient
         blame = filled(0)
         for row in range(0, rows, LANES):
             blame += inputs[unit, row] * d_sums[unit, row]

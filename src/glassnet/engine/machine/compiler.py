@@ -74,6 +74,10 @@ class Entry(Generic[Record]):
                 config.CACHE_DIR = theirs
 
 
+Call = tuple[Entry[Any] | None, ctypes.Structure]
+"""An entry, if there is anything to do, and the record to give it."""
+
+
 @functools.cache
 def cache_folder() -> Path | None:
     """A folder for this very source, or None if it cannot be written.
