@@ -22,7 +22,7 @@ from glassnet.data.bulk import convert_in_bulk
 from glassnet.data.cells.labels import label, label_key
 from glassnet.data.conventions import Floats
 from glassnet.data.cores import on_all_cores
-from glassnet.data.inference import Indices, Locate, TextColumn, Typed, from_floats
+from glassnet.data.inference import Indices, Locate, TextColumn, Typed, are_whole, from_floats
 from glassnet.data.options import COLUMN_TYPES, AmbiguousError, ColumnType
 from glassnet.data.signs import Signs, attach_signs, check_unit, signs_of
 from glassnet.errors import InputError, unknown
@@ -37,11 +37,14 @@ __all__ = [
     "label",
     "label_key",
     "places",
+    "plain_numbers",
     "truth",
     "type_columns",
     "typed_column",
     "typed_frame",
 ]
+
+_CELLS_AT_ONCE = 2**20
 
 
 def column_type(column: pd.Series) -> ColumnType:
@@ -63,6 +66,19 @@ def epoch_seconds(column: pd.Series) -> Floats:
     """Dates as seconds since 1970, or times as seconds since midnight, with NaN for gaps."""
     ticks = column.dt.as_unit("us").to_numpy()
     return np.where(np.isnat(ticks), np.nan, ticks.view(np.int64) / 1e6)
+
+
+def plain_numbers(frame: pd.DataFrame, wanted: Mapping[int, int], values: Floats) -> set[int]:
+    """Fill those columns of `values` whose `wanted` column of the frame holds NumPy numbers, and say which.
+
+    They go together, because a pandas call for each would be most of the time on a wide table.
+    """
+    is_plain = [isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in frame.dtypes.tolist()]
+    found = [index for index, place in wanted.items() if is_plain[place]]
+    count = _CELLS_AT_ONCE // max(len(frame), 1) + 1
+    for some in (found[start : start + count] for start in range(0, len(found), count)):
+        values[:, some] = frame.take([wanted[index] for index in some], axis=1).to_numpy(np.float64)
+    return set(found)
 
 
 def typed_frame(
@@ -184,8 +200,8 @@ def _convert(column: pd.Series, kind: ColumnType | None, locate: Locate, settled
         codes = column.to_numpy(np.int8, na_value=-1)
         return Typed(pd.Series(pd.Categorical.from_codes(codes, dtype=pd.CategoricalDtype([False, True]))))
     if kind in (None, own):
-        if own == "boolean" or (own == "number" and column.dtype in (np.float32, np.int64)):
-            return Typed(column.reset_index(drop=True))
+        if own == "boolean" or _is_typed_number(column):
+            return Typed(column)
         if own == "number":
             return Typed(from_floats(column.to_numpy(np.float64, na_value=np.nan), "number"))
         if own == "date":
@@ -200,6 +216,11 @@ def _convert(column: pd.Series, kind: ColumnType | None, locate: Locate, settled
         answers = 0 < len(text.texts) < 20 and {*map(label_key, text.texts)} <= {"yes", "no"}
         kind = "boolean" if answers else "category"
     return text.convert(kind, {**settled, "decimal": "point"} if own == "number" else settled)
+
+
+def _is_typed_number(column: pd.Series) -> bool:
+    dtype = column.dtype
+    return dtype in (np.float32, np.int64) or (dtype == np.float64 and not are_whole(column.to_numpy()))
 
 
 def _from_objects(column: pd.Series) -> pd.Series:

@@ -19,7 +19,15 @@ from glassnet.data.cells.dates import parse_date, parse_time
 from glassnet.data.cells.labels import category_code, codes_by_key, label, truth_code
 from glassnet.data.cells.ledger import split_side
 from glassnet.data.cells.numbers import parse_number
-from glassnet.data.columns import ColumnType, as_pandas, column_type, epoch_seconds, places, type_columns
+from glassnet.data.columns import (
+    ColumnType,
+    as_pandas,
+    column_type,
+    epoch_seconds,
+    places,
+    plain_numbers,
+    type_columns,
+)
 from glassnet.data.encoding_operations import (
     Cycles,
     Description,
@@ -195,8 +203,12 @@ class Encoding(Description):
         place_of = {name: place for place, name in enumerate(names)}
         self.check_columns(place_of)
         values = np.empty((len(frame), len(self.columns)), order="F")
-        for index, column in enumerate(self.columns):
-            values[:, index] = column.values(frame.iloc[:, place_of[column.name]])
+        numbers = {i: place_of[c.name] for i, c in enumerate(self.columns) if c.type == "number"}
+        done = plain_numbers(frame, numbers, values)
+        rest = [index for index in range(len(self.columns)) if index not in done]
+        others = frame.take([place_of[self.columns[index].name] for index in rest], axis=1)
+        for index, (_, cells) in zip(rest, others.items(), strict=True):
+            values[:, index] = self.columns[index].values(cells)
         return values
 
     def features(self, values: Values) -> Features:

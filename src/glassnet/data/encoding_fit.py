@@ -8,7 +8,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from glassnet.data.cells.dates import parse_date
-from glassnet.data.columns import as_pandas, column_type, epoch_seconds, label, typed_frame
+from glassnet.data.columns import (
+    as_pandas,
+    column_type,
+    distinct_names,
+    epoch_seconds,
+    label,
+    plain_numbers,
+    typed_frame,
+)
 from glassnet.data.encoding import DAY, GAP, WEEK, YEAR, Column, Encoding
 from glassnet.data.encoding_operations import (
     NO_BOUND,
@@ -116,20 +124,25 @@ def fit_columns(table: Any, most_labels: int = MAX_CATEGORIES) -> tuple[tuple[Co
         columns = tuple(Column(name=f"x{index}", type="number") for index in range(table.shape[1]))
         return columns, table.astype(np.float64, copy=False)
     given = as_pandas(table)
-    frame = typed_frame(given)
-    if frame.empty:
-        raise InputError(f"The table has {len(frame)} rows and {frame.shape[1]} columns. It needs both.")
-    fitted, signs = [], signs_of(frame)
-    values = np.empty(frame.shape, order="F")
-    for index, (name, cells) in enumerate(frame.items()):
-        column = _column(str(name), cells, most_labels)
+    if given.empty:
+        raise InputError(f"The table has {len(given)} rows and {given.shape[1]} columns. It needs both.")
+    names, values = distinct_names(map(str, given.columns)), np.empty(given.shape, order="F")
+    numbers = plain_numbers(given, {index: index for index in range(len(names))}, values)
+    fitted = {index: Column(name=names[index], type="number") for index in numbers}
+    rest = [index for index in range(len(names)) if index not in numbers]
+    frame = typed_frame(given.take(rest, axis=1).set_axis([names[index] for index in rest], axis=1))
+    for index, (_, cells) in zip(rest, frame.items(), strict=True):
+        column = _column(names[index], cells, most_labels)
         if column.type == "date" and (texts := given.iloc[:, index]).dtype.kind != "M":
             column = column.model_copy(update={"date_order": _date_order(texts, cells)})
-        if column.type == "number" and column.name in signs:
-            column = column.model_copy(update=signs[column.name]._asdict())
-        fitted.append(column)
-        values[:, index] = column.values(cells)
-    return tuple(fitted), values
+        fitted[index], values[:, index] = column, column.values(cells)
+    signs = signs_of(frame)
+    for index, column in fitted.items():
+        if column.type == "number" and np.isnan(values[:, index]).all():  # it may later hold anything
+            fitted[index], values[:, index] = Column(name=column.name, type="category", labels=(GAP,)), 0
+        elif column.type == "number" and column.name in signs:
+            fitted[index] = column.model_copy(update=signs[column.name]._asdict())
+    return tuple(fitted[index] for index in range(len(names))), values
 
 
 def content_order(values: NDArray[np.floating[Any]], names: Sequence[str]) -> list[int]:
@@ -144,8 +157,6 @@ def content_order(values: NDArray[np.floating[Any]], names: Sequence[str]) -> li
 
 def _column(name: str, cells: "pd.Series[Any]", most_labels: int) -> Column:
     kind = column_type(cells)
-    if kind == "number" and not cells.count():  # an empty column may later hold anything
-        return Column(name=name, type="category", labels=(GAP,))
     if kind == "boolean":
         return Column(name=name, type=kind, labels=tuple(map(label, cells.cat.categories)))
     if kind != "category" and kind != "text":

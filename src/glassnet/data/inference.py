@@ -44,7 +44,7 @@ _OPPOSITES |= {no: yes for yes, no in _OPPOSITES.items()}
 class Typed:
     """A converted column, how it was read, and what a person should be told about it."""
 
-    values: pd.Series
+    values: pd.Series  # in the order of the rows, under any index
     how: str = ""
     notes: list[str] = field(default_factory=list)
     shows: dict[str, str] = field(default_factory=dict)
@@ -246,12 +246,16 @@ def _both_answers(spellings: Mapping[str, str]) -> dict[str, str]:
     )
 
 
+def are_whole(numbers: Floats) -> bool:
+    """Whether an int64 can stand for each."""
+    whole = all((part == np.rint(part)).all() for part in (numbers[:100], numbers))  # a quick no, first
+    return whole and bool((np.abs(numbers) < 2**53).all())
+
+
 def from_floats(numbers: Floats, kind: ColumnType) -> pd.Series:
     """Give numbers, or seconds, the dtype of their column type."""
     if kind == "number":
-        whole = all((part == np.rint(part)).all() for part in (numbers[:100], numbers))  # a quick no, first
-        whole = whole and bool((np.abs(numbers) < 2**53).all())
-        return pd.Series(numbers.astype(np.int64) if whole else numbers, copy=False)
+        return pd.Series(numbers.astype(np.int64) if are_whole(numbers) else numbers, copy=False)
     gaps = np.isnan(numbers)
     ticks = np.rint(np.where(gaps, 0, numbers) * 1e6).astype(np.int64)
     return pd.Series(ticks.view("datetime64[us]" if kind == "date" else "timedelta64[us]")).mask(gaps)

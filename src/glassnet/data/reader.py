@@ -82,9 +82,10 @@ def read(
     own_names = distinct_names(
         tidy(grid.names[place]) or f"column {n}" for n, place in enumerate(used, start=1)
     )
-    cells = grid.cells[used].set_axis(own_names, axis="columns")
     renames = {found: column for column, found in _match(expected or {}, own_names).items()}
-    columns = {renames.get(str(title), str(title)): column for title, column in cells.items()}
+    cells = grid.cells if len(used) == len(grid.names) else grid.cells[used]
+    cells = cells.set_axis([renames.get(title, title) for title in own_names], axis="columns")
+    columns = {str(title): column for title, column in cells.items()}
     types = dict(expected or {})
     found = _match(options.types, columns)
     for column, kind in options.types.items():
@@ -108,7 +109,7 @@ def read(
     frame = pd.DataFrame({title: column.values for title, column in typed.items()}, copy=False)
     attach_signs(frame, {title: column.signs for title, column in typed.items()})
     notes = grid.notes + [note for title in typed if title not in unneeded for note in typed[title].notes]
-    notes += [_serial_note(title) for title in typed if title not in types and _looks_serial(frame[title])]
+    notes += [_serial_note(title) for title in typed if title not in types and _looks_serial(title, frame)]
     how = {title: column.how for title, column in typed.items()}
     written = None if expected is None else _written(grid, used, own_names)
     return Reading(frame, name, grid.format, how, notes, grid.lines, written)
@@ -177,12 +178,12 @@ def _match(wanted: Collection[str], names: Collection[str]) -> dict[str, str]:
     return found
 
 
-def _looks_serial(column: pd.Series) -> bool:
+def _looks_serial(name: str, frame: pd.DataFrame) -> bool:
     """Spreadsheets count days from 1900, and an export that loses the format shows the count."""
-    named = re.search(
-        r"date|datum|fecha|timestamp|(?<![a-z])day\b|[ _](?:at|on)$", str(column.name), re.IGNORECASE
-    )
-    return bool(named and column_type(column) == "number" and column.min() > 25_000 and column.max() < 60_000)
+    if not re.search(r"date|datum|fecha|timestamp|(?<![a-z])day\b|[ _](?:at|on)$", name, re.IGNORECASE):
+        return False
+    column = frame[name]
+    return bool(column_type(column) == "number" and column.min() > 25_000 and column.max() < 60_000)
 
 
 def _serial_note(name: str) -> str:

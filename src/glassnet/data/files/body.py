@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -35,7 +36,7 @@ class Body:
     loose_quotes: bool
 
     def as_text(self) -> pd.DataFrame:
-        return pd.concat(self._blocks(range(self.width), {}), ignore_index=True)
+        return self._as_text(range(self.width))
 
     def as_csv(self, rows: Indices, is_text: Sequence[bool]) -> list[str]:
         """These rows as plain CSV. Each must have every cell, and the quotes must not be loose."""
@@ -56,24 +57,27 @@ class Body:
         gaps = GAPS.intersection(["", "NA", *chain.from_iterable(sample)])
         numbers = dict.fromkeys([*(p for p in fractions if p not in padded), *wholes], (*gaps, " "))
 
-        def join(parts: tuple[pd.Series, ...]) -> pd.Series | None:
-            if parts[0].name not in numbers:
-                return pd.concat(parts, ignore_index=True)
-            if not all(part.dtype.kind in "if" for part in parts):
-                return None
-            values = np.concatenate([part.to_numpy() for part in parts])
-            largest = max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0))
-            most = 1e15 if parts[0].name in wholes else np.inf  # longer digits may be codes
-            return pd.Series(values, copy=False) if largest < most else None
+        places, values = sorted(numbers), np.empty((len(numbers), len(self.offsets)))
+        others = [place for place in range(self.width) if place not in numbers]
 
-        blocks = self._blocks(range(self.width), numbers, mark)
-        by_column = list(zip(*([column for _, column in block.items()] for block in blocks), strict=True))
-        columns = dict(enumerate(on_all_cores(join, by_column, worth_it=len(self.offsets) > 100_000)))
-        if failed := [place for place, column in columns.items() if column is None]:
+        def parse(rows: tuple[int, int]) -> pd.DataFrame:
+            """Move a block's numbers into `values`, so that its memory can be reused. Returns its text."""
+            block = self._block(*rows, range(self.width), numbers, mark)
+            found = block[places] if others else block
+            if words := [place for place, dtype in found.dtypes.items() if dtype.kind not in "if"]:
+                found = found.drop(columns=words).reindex(columns=places, fill_value=np.inf)
+            values[:, slice(*rows)] = found.to_numpy(np.float64).T
+            return block[others]
+
+        columns: dict[Any, Any] = dict(_joined(on_all_cores(parse, self._spans())).items())
+        largest = np.fmax(np.fmax.reduce(values, 1, initial=0), -np.fmin.reduce(values, 1, initial=0))
+        for place, column, size in zip(places, values, largest, strict=True):
+            if size < (1e15 if place in wholes else np.inf):  # longer digits may be codes
+                columns[place] = column
+        if failed := sorted(set(numbers) - set(columns)):
             # The rest of the column did not keep the sample's promise.
-            again = pd.concat(self._blocks(failed, {}), ignore_index=True)
-            columns |= {place: again[place] for place in failed}
-        table = pd.DataFrame(columns, copy=False)
+            columns |= dict(self._as_text(failed).items())
+        table = pd.DataFrame(dict(sorted(columns.items())), copy=False)
         return table, {".": "point", ",": "comma"}[mark] if proved else None
 
     def _bytes(self, first: int, stop: int) -> memoryview:
@@ -100,11 +104,14 @@ class Body:
             return mark, [place for place in columns[mark] if not _HUNDREDS.search(joined[place])], False
         return _NO_MARK, [], False
 
-    def _blocks(self, places: Collection[int], numbers: Numbers, mark: str = ".") -> list[pd.DataFrame]:
-        size = max(BLOCK_BYTES, 20_000 * self.width)  # each block costs a little for every column
-        cuts = np.searchsorted(self.offsets, np.arange(self.offsets[0], len(self.data), size)).tolist()
-        blocks = list(pairwise(sorted({*cuts, len(self.offsets)})))
-        return on_all_cores(lambda rows: self._block(*rows, places, numbers, mark), blocks)
+    def _as_text(self, places: Collection[int]) -> pd.DataFrame:
+        return _joined(on_all_cores(lambda rows: self._block(*rows, places, {}, "."), self._spans()))
+
+    def _spans(self) -> list[tuple[int, int]]:
+        """The first row of each block, and the row after its last."""
+        size = max(BLOCK_BYTES, 10_000 * self.width)  # each block costs a little for every column
+        bounds = np.linspace(self.offsets[0], len(self.data), len(self.data) // size + 2)
+        return list(pairwise(np.unique(np.searchsorted(self.offsets, bounds)).tolist()))
 
     def _block(
         self, first: int, stop: int, places: Collection[int], numbers: Numbers, mark: str
@@ -129,3 +136,7 @@ class Body:
         if len(cells) != stop - first:
             raise InputError('Its quotes (") do not pair up. Save it again from a spreadsheet.')
         return cells
+
+
+def _joined(blocks: list[pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(blocks, ignore_index=True)

@@ -106,20 +106,20 @@ def _sums(function: Function, network: Network, place: int, x: Formula) -> Formu
 
 
 def _expand(function: Function, name: str, layer: Expand, x: Formula) -> Formula:
-    terms = layer.terms
+    """Every term is one clipped line, plus 1 if it is a one-hot that matches. A copy has no bounds."""
+    terms, most = layer.terms, float(np.finfo(np.float32).max)
+    lines = {"copy": (0, 1, -most, most), "equals": (0, 0, 0, 0)}
+    fitted = [lines.get(t.kind) or (t.low, 1 / (t.high - t.low), 0, 1) for t in terms]
+    start, slope, floor, ceiling = (
+        function.constant(f"{name}_{part}", numbers, np.float32)
+        for part, numbers in zip(("start", "slope", "floor", "ceiling"), np.transpose(fitted), strict=True)
+    )
     sources = function.constant(f"{name}_sources", [term.source for term in terms], np.int64)
-    x = terms_so_far = function.let("x", call("columns", x, sources))
-    for kind in sorted({term.kind for term in terms} - {"copy"}):
-        low = function.constant(f"{name}_low", [term.low for term in terms], np.float32)
-        if kind == "ramp":
-            slopes = [1 / (term.high - term.low) if term.kind == kind else 0 for term in terms]
-            climbed = (x - low) * function.constant(f"{name}_slope", slopes, np.float32)
-            made = function.let("ramps", call("clip", climbed, 0.0, 1.0))
-        else:
-            made = function.let("one_hots", call("float32", call("==", x, low)))
-        chosen = function.constant(f"{name}_is_{kind}", [term.kind == kind for term in terms], bool)
-        terms_so_far = call("where", chosen, made, terms_so_far)
-    return terms_so_far
+    codes = function.constant(f"{name}_codes", [term.low for term in terms], np.float32)
+    is_hot = function.constant(f"{name}_is_one_hot", [term.kind == "equals" for term in terms], bool)
+    x = function.let("x", call("columns", x, sources))
+    ramps = function.let("ramps", call("clip", (x - start) * slope, floor, ceiling))
+    return ramps + call("float32", call("&", call("==", x, codes), is_hot))
 
 
 def _look_up(
@@ -138,6 +138,4 @@ def _look_up(
     )
     if not passed:
         return flat
-    return call(
-        "join", call("columns", x, function.constant(f"{name}_passed", range(passed), np.int64)), flat
-    )
+    return call("join", call("first_columns", x, passed), flat)

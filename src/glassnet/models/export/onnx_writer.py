@@ -175,6 +175,8 @@ class _Graph:
                 return node("Mul", x, x)
             case "columns":
                 return node("Gather", *arguments, axis=1)
+            case "first_columns":
+                return node("Slice", x, *(self._array([part], "int64") for part in (0, rest[0], 1)))
             case "join":
                 return node("Concat", *arguments, axis=1)
             case "reshape":

@@ -28,6 +28,7 @@ _MOST_WRITTEN_OUT = 400  # numbers in one array
 _SHARED = {
     "name": "{0}",
     "columns": "{atom}[:, {1}]",
+    "first_columns": "{atom}[:, :{1}]",
     "rows": "{atom}[{1}]",
     "reshape": "{atom}.reshape(-1, *{1})",
 }
