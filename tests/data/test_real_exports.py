@@ -1,5 +1,6 @@
 """Files as banks, surveys, databases and hand-kept spreadsheets really write them."""
 
+import csv
 import io
 
 import openpyxl
@@ -213,3 +214,33 @@ def test_merged_names_are_joined():
     ]
     frame = read(workbook(rows, merged=["A1:A2", "B1:C1", "D1:E1"])).frame
     assert list(frame) == ["Shop", "Sales Q1", "Sales Q2", "Cost Q1", "Cost Q2"]
+
+
+PEOPLE = [["name", "city", "age"], ["O'Brien", "Cork, IE", 31], ['Al "Bo"', "Rome", 4.5], ["Li", "a\nb", ""]]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("quoting", [csv.QUOTE_ALL, csv.QUOTE_NONNUMERIC, csv.QUOTE_MINIMAL])
+@pytest.mark.parametrize("escapes", [{}, {"doublequote": False, "escapechar": "\\"}])
+def test_single_quotes_give_what_double_quotes_do(separator, quoting, escapes):
+    if escapes and quoting == csv.QUOTE_MINIMAL:
+        escapes = {}  # it would leave O\'Brien outside any quotes
+    clean, single, rows = io.StringIO(), io.StringIO(), [*PEOPLE, *PEOPLE[1:]]
+    csv.writer(clean).writerows(rows)
+    csv.writer(single, delimiter=separator, quoting=quoting, quotechar="'", **escapes).writerows(rows)
+    found = read(single.getvalue().encode())
+    pd.testing.assert_frame_equal(found.frame, read(clean.getvalue().encode()).frame)
+    assert (found.frame.name[0], found.notes) == ("O'Brien", [])
+
+
+def test_one_late_cell_in_single_quotes_keeps_its_separator():
+    frame = read(b"city,n\n" + b"Rome,1\n" * 20_000 + b"'Cork, IE',2\n").frame
+    assert frame.iloc[-1].tolist() == ["Cork, IE", 2]
+
+
+@pytest.mark.parametrize(
+    "rows", [["'90s,5'", "'80s,6'", "now,7'", "'70s,tall"], ["'Heroes',a", "Low,b", "Lodger,c", "Tonight,d"]]
+)
+def test_apostrophes_are_not_taken_for_quotes(rows):
+    frame = read("\n".join(["title,size", *rows]).encode(), ReadOptions(header=1)).frame
+    assert [",".join(row) for row in frame.to_numpy()] == rows

@@ -169,3 +169,10 @@ def test_a_saved_study_knows_its_codes_units_and_credits(predict, tmp_path):
     assert (resaved.prediction[0], resaved.unusual[0]) == (clean.prediction[0], "")
     with pytest.raises(gn.InputError, match='"mass" is in lb, but the model studied it in kg'):
         predict(model, "zip,mass,owed\n01067,11 lb,3\n")
+
+
+def test_a_model_that_studied_names_and_labels_inside_single_quotes_still_finds_them(predict):
+    table = pd.DataFrame({"'city'": ["'Rome'", "'Oslo'"] * 30, "'n'": np.arange(60) % 7})
+    model = gn.NetworkRegressor(random_state=0).fit(table, [10, 20] * 30).model_
+    out = predict(model, "'city','n'\n'Rome',0\n'Oslo',1\n")
+    np.testing.assert_allclose(out.prediction.astype(float), model.predict(table[:2]), rtol=1e-6)

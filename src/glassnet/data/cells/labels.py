@@ -48,11 +48,12 @@ def without_zeros(key: str) -> str:
 
 
 def codes_by_key(codes: dict[str, int]) -> dict[str, int]:
-    """A code also answers to its digits without their zeros, unless another code would too."""
+    """A label also answers without single quotes, and a code without zeros unless another would too."""
+    unquoted = {label_key(text[1:-1]): code for text, code in codes.items() if text[:1] == text[-1:] == "'"}
     exact = {label_key(text): code for text, code in codes.items()}
     bare = {key: without_zeros(key) for key in exact}
     counts = collections.Counter(bare.values())
-    return {bare[key]: code for key, code in exact.items() if counts[bare[key]] == 1} | exact
+    return unquoted | {bare[key]: code for key, code in exact.items() if counts[bare[key]] == 1} | exact
 
 
 def category_code(text: str, codes: dict[str, int], by_key: dict[str, int]) -> int:
@@ -72,4 +73,4 @@ def truth_code(text: str) -> float:
 
 def name_key(name: str) -> str:
     """What column names are matched by: `Body Mass`, `body_mass` and `bodyMass` are one name."""
-    return re.sub("[ _]+", "", tidy(name).translate(_LOOKALIKES).casefold())
+    return re.sub("[ _]+", "", tidy(name).translate(_LOOKALIKES).casefold().strip("'"))

@@ -12,6 +12,7 @@ from glassnet.data.files.endings import set_aside_endings
 from glassnet.data.files.grid import Grid, filled
 from glassnet.data.files.header import Header, find_header, head_rows
 from glassnet.data.files.outline import outline
+from glassnet.data.files.quotes import double_quoted, is_single_quoted, quotes_explain_long_rows
 from glassnet.data.files.records import find_separator, first_rows, unwrapped
 from glassnet.data.files.rows import Row, is_value
 from glassnet.data.files.spacing import spaces_to_tabs
@@ -37,15 +38,19 @@ def read_delimited(data: memoryview, options: ReadOptions, wanted: Mapping[str, 
         data = unwrapped(data)
         separator = find_separator(data)
     separator_name = next((name for name, mark in SEPARATORS.items() if mark == separator), separator)
+    if is_single_quoted(data, separator):
+        data = double_quoted(data, separator)
     if separator == " ":
         spaced = unix_lines(data)
         check_table_size(spaced.count(b"\n") - 1, 1)
         data, separator = memoryview(spaces_to_tabs(spaced)), "\t"
 
     data, shape = outline(data, separator)
-    widest = int(shape.widths.max())
-    if not widest:
+    if not shape.widths.any():
         raise InputError("It is empty.")
+    if quotes_explain_long_rows(data, separator, shape):
+        data, shape = outline(double_quoted(data, separator), separator)
+    widest = int(shape.widths.max())
     check_table_size(int(np.count_nonzero(shape.widths)) - 1, widest)
     count = head_rows(widest, options.header)
     head_end = next(iter(shape.offsets[shape.widths > 0][count:]), len(data))

@@ -1,0 +1,53 @@
+"""Cells in single quotes, as databases and Weka export them. They are given the double quotes of CSV."""
+
+import re
+from functools import cache
+
+import numpy as np
+
+from glassnet.data.files.outline import Outline
+from glassnet.data.files.records import first_rows
+from glassnet.data.files.text import unix_lines
+
+_HEAD_BYTES = 100_000
+_ROWS_TO_TRY = 20
+_ESCAPED = re.compile(rb"''|\\'")
+
+
+def is_single_quoted(data: memoryview, separator: str) -> bool:
+    """All the names are in single quotes, or many cells are. A stray, as in `'90s`, shows an apostrophe."""
+    head = unix_lines(data[:_HEAD_BYTES]).rpartition(b"\n")[0] + b"\n"
+    if b"'" not in head:
+        return False
+    marked = _quoted_cell(separator).sub(lambda cell: b"x" if cell[1] is None else b"\0", head)
+    rows = [[cell.strip() for cell in line.split(separator.encode())] for line in marked.split(b"\n")]
+    rows = [row for row in rows if any(row)]
+    if any(cell.startswith(b"'") for row in rows[:-1] for cell in row):  # the last may have been cut
+        return False
+    return bool(rows) and (set(rows[0]) == {b"\0"} or sum(b"\0" in row for row in rows) > 1 + len(rows) / 5)
+
+
+def quotes_explain_long_rows(data: memoryview, separator: str, shape: Outline) -> bool:
+    """Some programs quote only the cells that hold a separator, and the first may be far down."""
+    usual = np.bincount(shape.widths)[1:].argmax() + 1
+    for row in np.flatnonzero(shape.widths > usual)[:_ROWS_TO_TRY]:
+        line = data[shape.offsets[row] : next(iter(shape.offsets[row + 1 :]), len(data))]
+        if len(first_rows(bytes(double_quoted(line, separator)), separator, 1)[0][1]) == usual:
+            return True
+    return False
+
+
+def double_quoted(data: memoryview, separator: str) -> memoryview:
+    def respell(cell: re.Match[bytes]) -> bytes:
+        return cell[0] if cell[1] is None else b'"%b"' % _ESCAPED.sub(b"'", cell[1]).replace(b'"', b'""')
+
+    return memoryview(_quoted_cell(separator).sub(respell, unix_lines(data)))
+
+
+@cache
+def _quoted_cell(separator: str) -> re.Pattern[bytes]:
+    """A whole cell in either kind of quotes. Group 1 is what single ones hold."""
+    edge, padding = f"[{re.escape(separator)}\n]", "" if separator == " " else " *+"
+    inner_quote = rf"''|\\'(?!{edge})|(?<=\w)'(?=\w)"  # doubled, escaped, or left bare as in O'Brien
+    single, double = rf"'((?:{inner_quote}|[^'])*+)'", '"(?:[^"]|"")*+"'
+    return re.compile(rf"(?:^|(?<={edge})){padding}(?:{single}|{double}){padding}(?={edge})".encode())
