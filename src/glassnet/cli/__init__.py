@@ -1,6 +1,8 @@
 """The `glassnet` command. Each subcommand imports its machinery when it runs, so that `--help` is quick."""
 
+import atexit
 import errno
+import gc
 import sys
 
 import typer
@@ -20,6 +22,7 @@ for command in (lab.lab, learn.learn, study.study, columns.columns, predict.pred
 
 def main() -> None:
     """Run the command line. Bad input exits with status 2 and one message."""
+    atexit.register(gc.freeze)  # or Python spends up to a third of a second sweeping up pandas and numba
     try:
         app(sys.argv[1:] or ["lab"], prog_name="glassnet")
     except InputError as error:
