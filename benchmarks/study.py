@@ -1,11 +1,13 @@
 """Whole studies, timed from the command line with the report included, beside a scikit-learn script.
 
     python benchmarks/study.py [TABLES]            # the time limits, the script, and one core against two
-    python benchmarks/study.py [TABLES] --long     # adds letters.csv and a table of 100,000 rows
+    python benchmarks/study.py [TABLES] --long     # adds the tables on which the script takes longest
+    python benchmarks/study.py --only wide         # the tables whose names hold this word
     python benchmarks/study.py --scaling 100000    # time and memory at this many rows, and ten times as many
 
 TABLES is a folder that holds telco_churn.csv, bike_hour.csv and letters.csv. The other tables are made here.
 The script only cross-validates a dummy, a linear model, an MLP and a booster, with defaults, on all cores.
+Memory is the peak, summed over a command's processes.
 """
 
 import argparse
@@ -14,7 +16,9 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -53,31 +57,70 @@ REAL = {
 }
 
 
-def make_table(folder, rows, classes=False):
-    """Twenty columns: fifteen numbers, one with gaps, four categories, and a target with curves and noise."""
-    random = np.random.default_rng(rows)
-    x, codes = random.normal(size=(15, rows)), random.integers([[3], [5], [8], [20]], size=(4, rows))
-    y = 2 * np.sin(x[0]) + x[1] * x[2] + np.abs(x[3]) + codes[1] / 2 + random.normal(size=rows)
+class Shape(NamedTuple):
+    """A generated table. Its target has curves and noise, and follows only a few of the columns."""
+
+    kind: str
+    rows: int
+    classes: int = 0
+    numbers: int = 15  # one has gaps
+    labels: tuple[int, ...] = (3, 5, 8, 20)  # of each category
+
+    @property
+    def name(self):
+        return f"{self.kind} {self.rows:,}"
+
+
+SHAPES = [
+    Shape("numbers", 1000),
+    Shape("two classes", 1000, classes=2),
+    Shape("wide: 500 columns", 1000, numbers=496),
+    Shape("30 categories", 1000, numbers=6, labels=(50, 100, 300) * 10),
+    Shape("100 classes", 1000, classes=100),
+    Shape("numbers", 5000),
+    Shape("two classes", 5000, classes=2),
+    Shape("wide: 200 columns", 5000, numbers=196),
+    Shape("1,000 labels", 5000, numbers=6, labels=(1000, 5, 100)),
+    Shape("30 classes", 5000, classes=30),
+]
+LONG_SHAPES = [
+    Shape("100 classes", 5000, classes=100),
+    Shape("numbers", 20_000),
+    Shape("3,000 labels", 20_000, numbers=6, labels=(3000, 5, 100)),
+    Shape("two classes", 100_000, classes=2),
+]
+
+
+def make_table(folder, shape):
+    rows, random = shape.rows, np.random.default_rng(shape.rows)
+    x = random.normal(size=(shape.numbers, rows))
+    codes = random.integers(np.array(shape.labels)[:, None], size=(len(shape.labels), rows))
+    y = 2 * np.sin(x[0]) + x[1] * x[2] + np.abs(x[3]) + codes[1] % 5 / 2 + random.normal(size=rows)
+    if shape.classes > 2:  # each class is a cloud about its own centre
+        y = random.integers(shape.classes, size=rows)
+        x[:6] += 1.5 * random.normal(size=(6, shape.classes))[:, y]
+        y = np.char.add("class ", y.astype(str))
+    else:
+        y = np.where(y > 2, "yes", "no") if shape.classes else y.round(3)
     x[4, random.random(rows) < 0.1] = np.nan
     table = {f"number {index}": values.round(3) for index, values in enumerate(x)}
-    table |= {
-        f"kind {index}": np.array(list("abcdefghijklmnopqrst"))[each] for index, each in enumerate(codes)
-    }
-    path = folder / f"{'classes' if classes else 'numbers'}_{rows}.csv"
-    pd.DataFrame(table | {"y": np.where(y > 2, "yes", "no") if classes else y.round(3)}).to_csv(
-        path, index=False
-    )
-    return path
+    table |= {f"kind {index}": np.char.add("k", each.astype(str)) for index, each in enumerate(codes)}
+    pd.DataFrame(table | {"y": y}).to_csv(folder / "table.csv", index=False)
+    return folder / "table.csv"
 
 
 def measure(*arguments):
     """The seconds that a Python command takes, and its peak memory in GB."""
-    start, peak = time.perf_counter(), 0
+    start, peak, family = time.perf_counter(), 0, []
     with tempfile.TemporaryFile() as log:
         running = psutil.Popen([sys.executable, *map(str, arguments)], stdout=log, stderr=subprocess.STDOUT)
-        while running.poll() is None:
+        for look in count():
+            if running.poll() is not None:
+                break
             with suppress(psutil.NoSuchProcess):
-                peak = max(peak, running.memory_info().rss)
+                if look % 25 == 0:  # finding the workers is too slow to do at every look
+                    family = [running, *running.children(recursive=True)]
+                peak = max(peak, sum(process.memory_info().rss for process in family))
             time.sleep(0.02)
         log.seek(0)
         if running.returncode:
@@ -91,28 +134,41 @@ def study(folder, path, target):
     )
 
 
-def whole_jobs(folder, tables, long):
-    cases = [(make_table(folder, 1000, classes), "y", [], 5) for classes in (False, True)]
-    made = [(5000, False), (5000, True), (20_000, False), *([(100_000, True)] if long else [])]
-    cases += [(make_table(folder, rows, classes), "y", [], None) for rows, classes in made]
-    if tables:
-        cases += [(tables / name, *about) for name, about in REAL.items() if long or name != "letters.csv"]
-    print(f"{'table':22}{'study':>8}{'limit':>8}{'script':>9}{'script/study':>14}{'memory':>9}")
-    for path, target, drop, limit in cases:
-        seconds, memory = study(folder, path, target)
-        versus = " " * 23
-        if limit != 5:
-            script, _ = measure("-c", SCRIPT, path, target, *drop)
-            versus = f"{script:7.1f} s{script / seconds:14.2f}"
-        allowed = f"{limit:6} s" if limit else " " * 8
-        print(f"{path.stem:22}{seconds:6.1f} s{allowed}{versus}{memory:6.2f} GB", flush=True)
+def whole_jobs(folder, tables, long, only):
+    print(
+        f"{'table, rows':26}{'study':>8}{'memory':>9}{'limit':>7}{'script':>9}{'memory':>9}{'script/study':>14}"
+    )
+    for shape in SHAPES + LONG_SHAPES * long:
+        if only in shape.name:
+            small = shape.rows <= 1000
+            race(
+                folder,
+                shape.name,
+                make_table(folder, shape),
+                "y",
+                None if small else [],
+                5 if small else None,
+            )
+    for name, about in REAL.items() if tables else ():
+        if only in name and (long or name != "letters.csv"):
+            race(folder, name, tables / name, *about)
     print("From 5,000 rows up, script/study should be over 1.")
+
+
+def race(folder, name, path, target, drop, limit):
+    """Print one table's line. With None to drop, the script is not run."""
+    seconds, memory = study(folder, path, target)
+    line = f"{name:26}{seconds:6.1f} s{memory:6.2f} GB" + (f"{limit:5} s" if limit else " " * 7)
+    if drop is not None:
+        script, memory = measure("-c", SCRIPT, path, target, *drop)
+        line += f"{script:7.1f} s{memory:6.2f} GB{script / seconds:14.2f}"
+    print(line, flush=True)
 
 
 def two_cores(folder):
     import glassnet as gn
 
-    table, seconds = gn.read_table(make_table(folder, 20_000)), {}
+    table, seconds = gn.read_table(make_table(folder, Shape("numbers", 20_000))), {}
     gn.study("commute")
     for jobs in (1, 2):
         marks = [time.perf_counter()]
@@ -128,7 +184,9 @@ def two_cores(folder):
 
 
 def scaling(folder, rows):
-    small, large = (np.array(study(folder, make_table(folder, size), "y")) for size in (rows, 10 * rows))
+    small, large = (
+        np.array(study(folder, make_table(folder, Shape("numbers", size)), "y")) for size in (rows, 10 * rows)
+    )
     for size, (seconds, memory) in ((rows, small), (10 * rows, large)):
         print(f"{size:10,} rows {seconds:7.1f} s {memory:6.2f} GB")
     print("Time grew {:.1f}x and memory {:.1f}x. The limits are 10x, and 4 GB.".format(*large / small))
@@ -138,6 +196,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("tables", type=Path, nargs="?")
     parser.add_argument("--long", action="store_true")
+    parser.add_argument("--only", default="", metavar="WORD")
     parser.add_argument("--scaling", type=int, metavar="ROWS")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
@@ -146,8 +205,9 @@ def main():
         if arguments.scaling:
             scaling(folder, arguments.scaling)
         else:
-            whole_jobs(folder, arguments.tables, arguments.long)
-            two_cores(folder)
+            whole_jobs(folder, arguments.tables, arguments.long, arguments.only)
+            if not arguments.only:
+                two_cores(folder)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from sklearn.metrics import root_mean_squared_error as rmse
 
 from glassnet.data.columns import typed_frame
 from glassnet.studies.rivals import fit_booster, fit_linear
+from glassnet.studies.screening import ranking
 
 
 def held_back_miss(fit, table, y, rows):
@@ -45,6 +46,23 @@ def test_the_booster_can_learn_from_thirty_rows():
 def test_the_booster_stops_before_it_learns_noise():
     X = np.random.default_rng(0).normal(size=(2000, 6))
     assert held_back_miss(fit_booster, X[:, 1:], X[:, 0], 500) < 1.03 * X[500:, 0].std()
+
+
+def test_the_booster_finds_the_few_columns_that_matter_among_hundreds():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.normal(size=(900, 250))).assign(kind=random.choice(list("abcdefgh"), 900))
+    table[7] = table[7].mask(random.random(900) < 0.4)
+    y = (np.abs(table[200]) + table[7].isna() + table["kind"].isin(["b", "g"])).to_numpy()
+    assert held_back_miss(fit_booster, table, y, 600) < 0.2 * y.std()
+
+
+def test_columns_that_tell_one_class_or_only_a_spread_rank_first():
+    random = np.random.default_rng(0)
+    X, y = random.normal(size=(1000, 50)), random.integers(20, size=1000)
+    product, X[:, 0] = X[:, 3] * X[:, 4], random.integers(200, size=1000)
+    assert set(ranking(X, [0], product, 0)[0][:2]) == {3, 4}
+    X[:, 9] += 3 * (y == 13)
+    assert ranking(X, [0], y, 20)[0][0] == 9
 
 
 def test_both_rivals_learn_a_category_with_many_labels():

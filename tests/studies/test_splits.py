@@ -160,6 +160,11 @@ def test_entities_stay_together_unasked_when_parting_them_could_only_flatter(vis
     assert plan_study(rows, "y", split="shuffled").split.kind == "shuffled"
 
 
+def test_of_two_entities_the_larger_stays_together_wherever_its_column_is():
+    rows = table(300, patient_id=np.arange(300) // 2 * 7, household_id=np.arange(300) // 4 * 7)
+    assert [plan_study(each, "y").split.column for each in (rows, rows.iloc[:, ::-1])] == ["household_id"] * 2
+
+
 def test_shops_with_many_different_rows_are_a_feature_and_are_pointed_out():
     plan = plan_study(table(300, shop_id=np.arange(300) * 7 % 25), "y")
     assert (plan.split.kind, plan.features) == ("shuffled", ["x", "shop_id"])

@@ -117,6 +117,15 @@ def test_new_rows_in_another_unit_are_refused():
         result.predict({"size": ["50 lb"], "district": ["hill"], "floor": [2]})
 
 
+@pytest.mark.parametrize("target", ["rent", "district"])
+def test_the_order_of_the_columns_changes_no_score(target):
+    extras = pd.DataFrame(np.random.default_rng(0).normal(size=(80, 8))).add_prefix("x")
+    table = homes(80).join(extras).assign(day=pd.date_range("2024", periods=80))
+    before, after = (gn.study(each, target, folds=2) for each in (table, table.iloc[:, ::-1]))
+    pd.testing.assert_frame_equal(before.scores, after.scores, check_exact=True)
+    assert list(after.model.encoding.types) == after.summary.features == before.summary.features[::-1]
+
+
 def test_the_same_seed_gives_the_same_study_on_any_number_of_cores(rents):
     alone = gn.study(homes(), target="rent", jobs=1)
     assert (alone.summary, alone.findings) == (rents.summary, rents.findings)

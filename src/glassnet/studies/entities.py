@@ -21,9 +21,9 @@ def entity_column(frame: pd.DataFrame, target: Target, left_out: list[LeftOut], 
     Where time runs forward, entities that come back are as they will be in use, so only the second counts.
     """
     identifiers = {entry.column for entry in left_out if entry.reason == "identifier"}
-    for name in filter(names_an_entity, frame.columns.drop(target.name)):
+    named = filter(names_an_entity, frame.columns.drop(target.name))
+    for count, name in sorted((frame[name].nunique(), name) for name in named):  # households before people
         entities = _numbered(frame[name])
-        count = frame[name].nunique()
         settled = (name in identifiers and not dated) or not varies_within(target.y, entities).any()
         if count < FEWEST_ENTITIES or entities.max() + 1 > 0.8 * len(frame) or not settled:
             continue

@@ -5,11 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from glassnet.data.encoding_fit import fit_columns
 from glassnet.studies.contenders import Fitted, Material
 from glassnet.studies.findings import Importance
 from glassnet.studies.metrics import metrics_for
 from glassnet.studies.misses import bands, curve
-from glassnet.studies.values import Floats, Indices, group_means, sample
+from glassnet.studies.rival_inputs import BOOSTER_LABELS
+from glassnet.studies.screening import ranking
+from glassnet.studies.values import Floats, Indices, sample
 
 SHUFFLED_ROWS = 10_000  # over all features: asking a model about more would cost as much as training it
 SHUFFLED_CELLS = 2_000_000
@@ -79,11 +82,6 @@ def _likeliest(frame: pd.DataFrame, material: Material, most: int) -> list[str]:
     if frame.shape[1] <= most:
         return list(frame.columns)
     rows = sample(len(frame), 2000)
-    y = material.y[rows]
-    targets = [y == each for each in np.argsort(-np.bincount(y))[:5]] if material.classes else [y]
-
-    def strength(name: str) -> float:
-        band = bands(frame[name].iloc[rows])[0] + 1
-        return sum(float(np.var(group_means(target, band)[band])) for target in targets)
-
-    return sorted(frame.columns, key=strength, reverse=True)[:most]
+    columns, values = fit_columns(frame.iloc[rows], BOOSTER_LABELS)
+    categories = [place for place, column in enumerate(columns) if column.type == "category"]
+    return list(frame.columns[ranking(values, categories, material.y[rows], material.classes)[0][:most]])

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from glassnet.data.encoding import WEEK, Encoding
-from glassnet.data.encoding_fit import fit_columns, rich_operations
+from glassnet.data.encoding_fit import content_order, fit_columns, rich_operations
 from glassnet.data.encoding_operations import Cycles, Gaps, Waves
+from glassnet.data.limits import MAX_CATEGORIES
 from glassnet.studies.values import Floats
 
 Inputs = pd.DataFrame | NDArray[np.float32]  # a typed table, or (pictures, height, width, channels)
@@ -37,8 +38,8 @@ def linear_inputs(inputs: Inputs) -> tuple[Any, Encoder]:
 
         return flatten(inputs), flatten
 
-    columns, values = fit_columns(inputs)
-    encoding = rich_operations(columns, values)
+    encoding, values = _fit_encoding(inputs)
+    columns = encoding.columns
     categories = [source for source, column in enumerate(columns) if column.type == "category"]
     ordered = [source for source, column in enumerate(columns) if column.type != "category"]
     extras = [operation for operation in encoding.operations if isinstance(operation, Gaps | Waves)]
@@ -62,7 +63,7 @@ def linear_inputs(inputs: Inputs) -> tuple[Any, Encoder]:
         if not sizes:
             return dense
         weekdays = np.nan_to_num(values[:, weekly] % WEEK // (WEEK / 7), nan=-1)
-        hot = _one_hots(np.hstack([values[:, categories], weekdays]).astype(np.intp), sizes)
+        hot = one_hots(np.hstack([values[:, categories], weekdays]).astype(np.intp), sizes)
         if dense_hots:
             return np.hstack([dense, hot.toarray()])
         return sparse.hstack([sparse.csr_array(dense), hot], format="csr")
@@ -74,9 +75,8 @@ def booster_inputs(inputs: Inputs) -> tuple[Floats, Encoder, list[int]]:
     """Raw numbers with their gaps, category codes and the cycles of dates. Also which are categories."""
     if not isinstance(inputs, pd.DataFrame):
         return _coarse(inputs), _coarse, []
-    columns, values = fit_columns(inputs, BOOSTER_LABELS)
-    encoding = rich_operations(columns, values)
-    categories = [source for source, column in enumerate(columns) if column.type == "category"]
+    encoding, values = _fit_encoding(inputs, BOOSTER_LABELS)
+    categories = [source for source, column in enumerate(encoding.columns) if column.type == "category"]
 
     def encode(values: Floats) -> Floats:
         made = np.hstack([values, *(cycles.apply(values) for cycles in _cycles(encoding))])
@@ -91,6 +91,14 @@ def booster_inputs(inputs: Inputs) -> tuple[Floats, Encoder, list[int]]:
         return made
 
     return without_empty(made), lambda table: without_empty(encode(encoding.values(table))), categories
+
+
+def _fit_encoding(table: pd.DataFrame, most_labels: int = MAX_CATEGORIES) -> tuple[Encoding, Floats]:
+    """The columns go in an order of their own, or moving one would change which a tree happens to try."""
+    columns, values = fit_columns(table, most_labels)
+    order = content_order(values, [column.name for column in columns])
+    values = values[:, order]
+    return rich_operations(tuple(columns[place] for place in order), values), values
 
 
 def _tamer(numbers: Floats, measured: list[bool]) -> Callable[[Floats], Floats]:
@@ -109,7 +117,8 @@ def _cycles(encoding: Encoding) -> list[Cycles]:
     return [operation for operation in encoding.operations if isinstance(operation, Cycles)]
 
 
-def _one_hots(codes: NDArray[np.intp], sizes: list[int]) -> Any:
+def one_hots(codes: NDArray[np.intp], sizes: list[int]) -> Any:
+    """A sparse flag for each of each column's codes. A negative code sets none."""
     rows, columns = np.nonzero(codes >= 0)
     places = codes[rows, columns] + np.cumsum([0, *sizes])[columns]
     positions = (rows.astype(np.int32), places.astype(np.int32))

@@ -1,6 +1,7 @@
 """The models that a network has to beat. Each makes its choices on inner folds of its studied rows."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 from glassnet.studies.metrics import metrics_for
 from glassnet.studies.rival_inputs import Inputs, booster_inputs, linear_inputs
+from glassnet.studies.screening import ranking
 from glassnet.studies.splits import Fold, shuffled_folds
 from glassnet.studies.values import Floats, Indices, sample
 
@@ -18,6 +20,7 @@ Predictor = Callable[[Inputs], Floats]  # numbers, or (rows, classes) chances
 PENALTIES = 10.0 ** np.arange(4, -4.5, -1)
 PENALTY_ROWS = 4000  # with more rows than this, the penalty hardly matters
 BINS = 6000
+BOOSTER_COLUMNS = 100
 BOOSTER_SPACE: dict[str, list[Any]] = {
     "learning_rate": [0.03, 0.06, 0.1, 0.2],
     "max_leaf_nodes": [4, 8, 16, 31, 63],
@@ -38,10 +41,9 @@ def fit_linear(inputs: Inputs, y: NDArray[Any], groups: Indices, classes: int, s
     X, encode = linear_inputs(inputs)
     some = sample(len(y), max(PENALTY_ROWS, 20 * classes), seed)
     folds = [Fold(some[a], some[b]) for a, b in inner_folds(y[some], groups[some], classes, seed)]
-    folds = [
-        _with_every_class(fold, y, classes)
-        for fold in folds[: 5 if len(y) < 100 else 3 if len(y) < 1500 else 1]
-    ]
+    # Many rows choose a penalty steadily, and so do many classes, since each row is then many questions.
+    enough = 5 if len(y) < 100 else 3 if len(y) * max(1, classes / 5) < 1500 else 1
+    folds = [_with_every_class(fold, y, classes) for fold in folds[:enough]]
     metric = next(iter(metrics_for(classes).values()))
 
     def make() -> Any:
@@ -52,18 +54,20 @@ def fit_linear(inputs: Inputs, y: NDArray[Any], groups: Indices, classes: int, s
         return model.set_params(**({"C": 1 / penalty} if classes else {"alpha": penalty})).fit(X, y)
 
     trials = [(make(), X[studied], y[studied], X[held], y[held]) for studied, held in folds if len(held)]
-    best, best_loss, worse = 1.0, np.inf, 0
+    best, best_loss, worse, start = 1.0, np.inf, 0, make()
     for penalty in (PENALTIES[1:-2] if classes else PENALTIES) if trials else ():
         loss = sum(
             metric.score(y_held, _outputs(fit(model, penalty, X_studied, y_studied), X_held))
             for model, X_studied, y_studied, X_held, y_held in trials
         )
-        best, best_loss, worse = (
-            (penalty, loss, 0) if loss < 0.9999 * best_loss else (best, best_loss, worse + 1)
-        )
-        if worse == (2 if classes else 4):
+        if loss < 0.9999 * best_loss:
+            best, best_loss, worse, start = penalty, loss, 0, deepcopy(trials[0][0])
+        else:
+            worse += 1
+        # A classifier's lightest penalties are its slowest to fit, and once it is overconfident it stays so.
+        if worse == (2 if classes else 4) or (classes and loss > 1.05 * best_loss):
             break
-    final = fit(make().set_params(tol=1e-4), best, X, y)
+    final = fit(start.set_params(tol=1e-4), best, X, y)
     return lambda inputs: _outputs(final, encode(inputs))
 
 
@@ -75,6 +79,11 @@ def fit_booster(
     # Its stopping rule has a fixed tolerance, so a number is put in standard units.
     center, scale = (0, 1) if classes else (y.mean(), y.std() or 1.0)
     y = y if classes else (y - center) / scale
+    parts = 5 if len(y) < 5000 else 10
+    studied, held = _with_every_class(inner_folds(y, groups, classes, seed, parts)[0], y, classes)
+    used = _worth_trying(X, categories, y, classes, studied)
+    X, categories = X[:, used], np.flatnonzero(np.isin(np.arange(X.shape[1])[used], categories)).tolist()
+
     kind = HistGradientBoostingClassifier if classes else HistGradientBoostingRegressor
     model = kind(categorical_features=categories or None, random_state=seed)
     # Every split looks at every bin of every feature, so a wide table gets fewer. A label needs one.
@@ -82,29 +91,41 @@ def fit_booster(
     model.set_params(max_bins=int(np.clip(max(BINS // X.shape[1], labels), 16, 255)))
     model.set_params(**_booster_settings(len(y), X.shape[1], classes) | settings)
 
-    parts = 5 if len(y) < 5000 else 10
-    studied, held = _with_every_class(inner_folds(y, groups, classes, seed, parts)[0], y, classes)
     rounds = 30
     if len(held):
         model.set_params(early_stopping=True).fit(X[studied], y[studied], X_val=X[held], y_val=y[held])
         rounds = max(1, int(np.argmax(model.validation_score_)))
     if len(y) < 5000 or not len(held):  # a small table cannot spare its inner fold
         model.set_params(early_stopping=False, max_iter=rounds).fit(X, y)
-    return lambda inputs: _outputs(model, encode(inputs)) * scale + center
+    return lambda inputs: _outputs(model, encode(inputs)[:, used]) * scale + center
+
+
+def _worth_trying(
+    X: Floats, categories: list[int], y: NDArray[Any], classes: int, rows: Indices
+) -> Indices | slice:
+    """Where few of many columns say anything, a tree that splits on one of the rest was only lucky."""
+    most = max(BOOSTER_COLUMNS, len(rows) // 8)
+    if X.shape[1] < 2 * most:
+        return slice(None)
+    ranked, telling = ranking(X[rows], categories, y[rows], classes)
+    return np.sort(ranked[:most]) if telling < most else slice(None)
 
 
 def _booster_settings(rows: int, features: int, classes: int) -> dict[str, Any]:
     """Small leaves for small tables. With a tree a round for each of many classes, fewer and longer steps."""
     trees = min(400 + rows // 10, 2000)
     rounds = int(np.clip(trees // (classes if classes > 2 else 1), 20 if classes < 100 else 10, 300))
+    least_rate, patience = (0.1, 15) if rows < 2000 else (0.15, 8)
+    rate = float(np.clip(14 / rounds, least_rate, 0.3))
+    leaves = np.clip(np.sqrt(rows) / 3, 10, 31)
     return {
-        "learning_rate": float(np.clip(14 / rounds, 0.1 if rows < 2000 else 0.15, 0.3)),
+        "learning_rate": rate,
         "max_iter": rounds,
-        "max_leaf_nodes": int(np.clip(np.sqrt(rows) / 3, 10, 31)),
+        "max_leaf_nodes": int(np.clip(rows / classes / 2, 4, leaves) if classes > 2 else leaves),
         "min_samples_leaf": int(np.clip(min(rows / 16, 8 + rows / 400), 2, 20)),
         "l2_regularization": 1.0,
         "max_features": 1.0 if features < 8 else 0.5,
-        "n_iter_no_change": 15 if rows < 2000 else 8,
+        "n_iter_no_change": round(patience * least_rate / rate),
         "tol": 5e-4 if classes else 1e-4,
     }
 
