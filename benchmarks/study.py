@@ -136,7 +136,7 @@ def study(folder, path, target):
 
 def whole_jobs(folder, tables, long, only):
     print(
-        f"{'table, rows':26}{'study':>8}{'memory':>9}{'limit':>7}{'script':>9}{'memory':>9}{'script/study':>14}"
+        f"{'table, rows':26}   study   memory  limit   script   memory  script/study"
     )
     for shape in SHAPES + LONG_SHAPES * long:
         if only in shape.name:

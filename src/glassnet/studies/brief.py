@@ -60,7 +60,7 @@ def make_brief(
 ) -> Brief:
     if source.pixels is None:
         plan = plan_study(source.frame, _target(source, target), **choices)
-        inputs = plan.frame[plan.features]
+        inputs = plan.frame[plan.features].copy()  # joins the columns into blocks, which are quicker to cut
     else:
         name = target or str(source.target)
         frame = source.frame.rename(columns={source.target: name})

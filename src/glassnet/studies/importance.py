@@ -67,13 +67,11 @@ def _ask(
     fitted: Fitted, frame: pd.DataFrame, rows: Indices, changes: Sequence[tuple[str, Indices]]
 ) -> Floats:
     """Predict once per change, in one call. A change takes one column's values from other rows."""
-    columns = {
-        name: column.array.take(
-            np.concatenate([donors if name == which else rows for which, donors in changes])
-        )
-        for name, column in frame.items()
-    }
-    outputs = fitted.outputs(pd.DataFrame(columns))
+    changed = frame.iloc[np.tile(rows, len(changes))].reset_index(drop=True)
+    for name in dict(changes):
+        places = np.concatenate([donors if name == which else rows for which, donors in changes])
+        changed[name] = frame[name].array.take(places)
+    outputs = fitted.outputs(changed)
     return outputs.reshape(len(changes), len(rows), *outputs.shape[1:])
 
 

@@ -45,7 +45,7 @@ def class_leaks(frame: pd.DataFrame, y: Indices) -> Leaks:
     for name in frame.columns:
         column = frame[name]
         values, present = codes(column), column.notna().to_numpy()
-        if _one_to_one(codes(present), y) and np.bincount(y).min() >= 3:
+        if not present.all() and _one_to_one(codes(present), y) and np.bincount(y).min() >= 3:
             yield name, "It is filled in for one class and blank for the other."
         elif _one_to_one(values, y) or _relabels_where_present(values, y, present):
             yield name, RELABELLED
@@ -62,18 +62,19 @@ def class_leaks(frame: pd.DataFrame, y: Indices) -> Leaks:
 
 def number_leaks(frame: pd.DataFrame, y: Floats) -> Leaks:
     """Pass distinct rows: copies would make any column look like a set of labels."""
+    columns = {name: frame[name] for name in frame.columns}
     orders = [np.arange(len(y))]
-    orders += [np.argsort(numbers(column)) for _, column in frame.items() if column_type(column) == "date"]
+    orders += [np.argsort(numbers(column)) for column in columns.values() if column_type(column) == "date"]
     running = any(len({*np.sign(np.diff(y[order]))} - {0}) == 1 for order in orders)
     parts = {}
-    for name in frame.columns:
-        if why := _leaks_number(frame[name], y, running):
+    for name, column in columns.items():
+        if why := _leaks_number(column, y, running):
             yield name, why
-        elif is_ordered(frame[name]):
-            parts[name] = numbers(frame[name])
+        elif is_ordered(column):
+            parts[name] = numbers(column)
 
-    days = {name: parts.pop(name) for name in list(parts) if column_type(frame[name]) == "date"}
-    minutes = {name: parts[name] for name in parts if column_type(frame[name]) == "time"}
+    days = {name: parts.pop(name) for name in list(parts) if column_type(columns[name]) == "date"}
+    minutes = {name: parts[name] for name in parts if column_type(columns[name]) == "time"}
     yield from _sums(parts, y, "")
     for spans, per_day in ((days, 1), ({name: parts[name] for name in minutes if name in parts}, 1440)):
         for unit, length in DAYS_IN.items():
@@ -135,6 +136,8 @@ def _thresholds_give_class(x: Floats, y: Indices) -> bool:
     if len(y) < THRESHOLD_ROWS or known.sum() < THRESHOLD_ROWS / 2:
         return False
     x, y = x[known], codes(y[known])
+    if np.count_nonzero(np.diff(y[np.argsort(x)])) > len(y) / 4 + y.max():  # a quick look, which most fail
+        return False
     return _beyond_chance(y) and all(_separate(*pair) for pair in pairwise(_sorted_by_label(x, y)))
 
 

@@ -119,10 +119,10 @@ def _cycles(encoding: Encoding) -> list[Cycles]:
 
 def one_hots(codes: NDArray[np.intp], sizes: list[int]) -> Any:
     """A sparse flag for each of each column's codes. A negative code sets none."""
-    rows, columns = np.nonzero(codes >= 0)
-    places = codes[rows, columns] + np.cumsum([0, *sizes])[columns]
-    positions = (rows.astype(np.int32), places.astype(np.int32))
-    return sparse.csr_array((np.ones(len(rows)), positions), shape=(len(codes), max(sum(sizes), 1)))
+    known = codes >= 0
+    places = (codes + np.cumsum([0, *sizes[:-1]]))[known].astype(np.int32)
+    starts = np.r_[0, np.cumsum(known.sum(axis=1))].astype(np.int32)
+    return sparse.csr_array((np.ones(len(places)), places, starts), shape=(len(codes), max(sum(sizes), 1)))
 
 
 def _coarse(pixels: NDArray[np.float32]) -> Floats:

@@ -30,8 +30,12 @@ def codes(column: pd.Series | NDArray[np.generic]) -> Indices:
 
 
 def row_codes(frame: pd.DataFrame) -> Indices:
-    """Number the distinct rows from 0."""
-    return codes(pd.util.hash_pandas_object(frame, index=False))
+    """Number the distinct rows from 0. In most tables, the first few columns tell all of them apart."""
+    kinds = codes(pd.util.hash_pandas_object(frame.iloc[:, :8], index=False))
+    if frame.shape[1] > 8 and len(alike := np.flatnonzero(np.bincount(kinds)[kinds] > 1)):
+        kinds[alike] = len(frame) + codes(pd.util.hash_pandas_object(frame.iloc[alike], index=False))
+        return codes(kinds)
+    return kinds
 
 
 def all_whole(values: Floats) -> bool:
