@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 SIZE = 160
-MOST_NUMBERED_CLASSES = 20
+MOST_NAMED_CLASSES = 20
+FEW_ROWS = 5000  # with more, no corner is free for a legend, and looking for one is slow
 
 
 def surface(model: Any, X: Any, y: ArrayLike, *, ax: Axes | None = None) -> Axes:
@@ -35,27 +36,13 @@ def surface(model: Any, X: Any, y: ArrayLike, *, ax: Axes | None = None) -> Axes
         dots = ax.scatter(rows[:, 0], rows[:, 1], 22, targets, cmap=colours, edgecolors=MUTED, lw=0.5, **span)
         ax.figure.colorbar(dots, ax=ax, label=plain(getattr(y, "name", None) or "target"))
     else:
-        extent = (across.low, across.high, up.low, up.high)
+        _shade_classes(ax, outputs, across, up)
         for at, label in enumerate(classes):
-            colour = CLASSES[at % len(CLASSES)]
-            lead = outputs[..., at] - np.delete(outputs, at, axis=2).max(axis=2)
-            shade = ramp(f"{colour}00", f"{colour}70")
-            ax.imshow(lead, shade, vmin=0, vmax=1, extent=extent, origin="lower", aspect="auto")
-            if lead.min() < 0 < lead.max():
-                ax.contour(*places, lead, [0], colors="#1d2430", linewidths=1)
-            own, marker = rows[targets == label], SHAPES[at % len(SHAPES)]
-            ax.scatter(
-                own[:, 0],
-                own[:, 1],
-                s=22,
-                c=colour,
-                marker=marker,
-                ec="white",
-                lw=0.5,
-                zorder=3,
-                label=plain(label),
-            )
-        ax.legend()
+            colour, marker = CLASSES[at % len(CLASSES)], SHAPES[at % len(SHAPES)]
+            look: dict[str, Any] = {"s": 22, "c": colour, "marker": marker, "ec": "white", "lw": 0.5}
+            ax.scatter(*rows[targets == label].T, zorder=3, label=plain(label), **look)
+        if len(classes) <= MOST_NAMED_CLASSES:
+            ax.legend(loc="best" if len(rows) <= FEW_ROWS else "upper right")
     ax.set(xlabel=plain(across.label), ylabel=plain(up.label))
     return ax
 
@@ -89,7 +76,7 @@ def confusion(actual: ArrayLike, predicted: ArrayLike, *, ax: Axes | None = None
     ax = axes(ax)
     right = np.eye(len(labels), dtype=bool)
     ax.imshow(np.where(right, strength, -strength), ramp(NEGATIVE, "white", POSITIVE), vmin=-1.6, vmax=1.6)
-    if len(labels) <= MOST_NUMBERED_CLASSES:
+    if len(labels) <= MOST_NAMED_CLASSES:
         for row, column in np.argwhere(counts):
             ax.text(column, row, f"{counts[row, column]:,}", ha="center", va="center", color="#1d2430")
         long = sum(map(len, view.classes)) > 40
@@ -97,6 +84,20 @@ def confusion(actual: ArrayLike, predicted: ArrayLike, *, ax: Axes | None = None
         ax.set_yticks(range(len(labels)), view.classes)
     ax.set(xlabel="predicted", ylabel="actual")
     return ax
+
+
+def _shade_classes(ax: Axes, chances: NDArray[Any], across: Axis, up: Axis) -> None:
+    """Colour each place by its likeliest class, as strongly as it leads, and draw the boundaries."""
+    from matplotlib.colors import to_rgba_array
+
+    winners = chances.argmax(axis=2)
+    second, first = np.moveaxis(np.sort(chances, axis=2)[..., -2:], 2, 0)
+    picture = to_rgba_array(CLASSES)[winners % len(CLASSES)]
+    picture[..., 3] = 0.44 * (first - second)
+    ax.imshow(picture, extent=(across.low, across.high, up.low, up.high), origin="lower", aspect="auto")
+    for at in np.unique(winners)[1:]:  # the first one's edges all belong to another too
+        lead = chances[..., at] - np.where(winners == at, second, first)
+        ax.contour(across.steps(SIZE), up.steps(SIZE), lead, [0], colors="#1d2430", linewidths=1)
 
 
 def _rows(X: Any, y: ArrayLike, features: int) -> tuple[NDArray[np.float64], NDArray[Any], list[Axis]]:
