@@ -17,6 +17,7 @@ from rich.console import Console
 from rich.table import Table
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
+from benchmarks.lab_tables import TABLES
 from tests.conftest import BROWSERS
 from tests.server.running import running
 
@@ -93,8 +94,15 @@ def controls(page):
     return found
 
 
+def upload(page, table):
+    content = TABLES[table]().to_csv(index=False).encode()
+    page.locator("input[type=file]").set_input_files({"name": "table.csv", "mimeType": "", "buffer": content})
+    expect(page.locator(".lab-picture")).to_contain_text("Predicting target", timeout=60_000)
+    page.get_by_role("tab", name="Network").click()
+
+
 def frame_rate(page, dataset, speed, units=None):
-    button(page, dataset).click()
+    upload(page, dataset) if dataset in TABLES else button(page, dataset).click()
     for place, count in enumerate(units or (), start=1):
         page.get_by_label(f"Units {place}").fill(str(count))
         page.keyboard.press("Enter")
@@ -164,7 +172,10 @@ def main():
                 ("circle, default speed", "circle", "watch"),
                 ("spiral, flat out", "spiral", "flat_out"),
                 ("spiral, 64-64", "spiral", "watch", (64, 64)),
+                ("spiral, 1,024-1,024", "spiral", "watch", (1024, 1024)),
                 ("digits", "digits", "watch"),
+                ("1,000 columns", "wide", "watch"),
+                ("100 classes", "classes", "watch"),
             ]:
                 report(f"drawing: {name}", measured(frame_rate, *run), "frames/s", least=30)
             report("60 commute restarts", measured(restarts), "s", most=1)

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from glassnet.experiments.edits import AddRows, SetRow
 from glassnet.experiments.experiment import Experiment
-from glassnet.experiments.rows import prepare_rows
+from glassnet.experiments.rows import SPARE_ROWS, prepare_rows
 from glassnet.experiments.sources import read_source
 
 
@@ -73,3 +74,37 @@ def test_a_row_without_a_target_is_in_no_pile():
     table.loc[7, "price"] = np.nan
     rows = rows_of(table)
     assert sorted([*rows.studied, *rows.held_back, *rows.sealed]) == [row for row in range(200) if row != 7]
+
+
+def test_one_table_dealt_in_many_ways_gives_what_a_fresh_copy_would():
+    table = measurements().assign(kind=list("abcd") * 50, day=np.arange(200) % 40)
+    source = read_source(table)
+    for data in [
+        {"target": "price"},
+        {"target": "price", "seed": 1},
+        {"target": "kind", "seed": 1},
+        {"target": "kind", "seed": 1, "shuffled_targets": True},
+        {"target": "price", "group": "day"},
+        {"target": "price", "time": "day"},
+        {"target": "price", "time": "day", "studied": 2},  # which see only some of the kinds
+    ]:
+        again = prepare_rows(Experiment.parse({"data": {"own": True, **data}}), source)
+        fresh = rows_of(table, **data)
+        assert np.array_equal(again.piles, fresh.piles)
+        assert np.array_equal(again.X, fresh.X)
+
+
+def test_rows_that_are_added_share_a_table_and_yet_no_branch_sees_anothers():
+    def added(size, count=1):
+        return AddRows(rows=({"size": size, "price": 1},) * count)
+
+    first = rows_of(measurements(), scale=False)
+    trunk = first.edited(added(1))
+    left, right = trunk.edited(added(2)), trunk.edited(added(3))
+    moved = left.edited(SetRow(row=200, values={"size": 4}), added(5))
+    overflowing = left.edited(added(6, SPARE_ROWS))
+    assert np.shares_memory(trunk.X, left.X)
+    expected = [[], [1], [1, 2], [1, 3], [4, 2, 5], [1, 2, *[6] * SPARE_ROWS]]
+    for rows, sizes in zip((first, trunk, left, right, moved, overflowing), expected, strict=True):
+        assert rows.X[200:, 0].tolist() == rows.values[200:, 0].tolist() == sizes
+        assert np.array_equal(rows.X[:200], first.X)

@@ -66,6 +66,9 @@ def test_an_ambiguous_date_is_asked_about(lab):
     lab.upload("dates.csv", text.encode())
     lab.messages.get_by_role("button", name="Day first").click()
     expect(lab.picture).to_contain_text("Predicting price")
+    axes = lab.picture.locator(".gn-axes")
+    expect(axes).to_contain_text("when, from 1 Jan 2024")
+    assert {"2024", "Apr"} <= set(axes.locator("text").all_text_contents())
 
 
 @pytest.mark.parametrize("kind", ["table", "experiment", "model"])

@@ -66,6 +66,17 @@ def test_a_table_in_time_order_holds_back_its_latest_rows():
     assert rows.studied.max() < rows.held_back.min()
 
 
+def test_moments_a_minute_apart_are_drawn_apart_and_a_point_lands_on_its_minute():
+    start = np.datetime64("2024-03-04T05:00")
+    lab = Driver(rides().assign(when=start + np.arange(300)), target="fare")
+    lab.do("rows.axes", x="when", y="distance")
+    points = lab["rows"].points
+    assert points.x * 24 * 60 == pytest.approx(points.rows, abs=0.01)
+    lab.do("rows.add", x=7 / (24 * 60), y=3)
+    added = lab.session.experiment.edits[-1].rows[0]
+    assert np.datetime64(int(added["when"]), "s") == start + 7
+
+
 def test_an_ambiguous_column_is_asked_about():
     text = "when,size,price\n" + "".join(
         f"0{n % 9 + 1}/0{n % 7 + 1}/2024,{n % 13},{n % 17}\n" for n in range(40)

@@ -229,6 +229,9 @@ def test_a_run_that_blows_up_says_why_and_one_click_mends_it(lab):
     diagnosis = lab.page.get_by_role("region", name="Diagnosis")
     expect(diagnosis).to_contain_text("blew up")
     expect(diagnosis).to_be_in_viewport()
+    lab.page.set_viewport_size({"width": 1366, "height": 650})
+    scores = lab.page.locator(".lab-headline").bounding_box()
+    assert scores["y"] + scores["height"] < diagnosis.bounding_box()["y"]
     diagnosis.get_by_role("button", name="Start again").click()
     lab.wait_for_step(100)
     lab.pause()

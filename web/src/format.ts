@@ -38,6 +38,22 @@ export function clock(hours: number): string {
   return [Math.floor(minutes / 60), minutes % 60].map((part) => String(part).padStart(2, "0")).join(":");
 }
 
+const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
+const timeOf = (moment: Date) => clock(moment.getUTCHours() + moment.getUTCMinutes() / 60);
+const dayOf = (moment: Date) => `${moment.getUTCDate()} ${MONTHS[moment.getUTCMonth()]}`;
+
+/** A moment in full: 3 Apr 2011 06:30. Tables have no time zone, so this is UTC. */
+export const date = (moment: Date) =>
+  `${dayOf(moment)} ${moment.getUTCFullYear()} ${timeOf(moment)}`.replace(" 00:00", "");
+
+/** A tick on an axis of dates, by the largest unit that begins at it: 2011, Apr, 3 Apr or 06:30. */
+export function dateTick(moment: Date): string {
+  if (moment.getUTCSeconds()) return `:${String(moment.getUTCSeconds()).padStart(2, "0")}`;
+  if (timeOf(moment) !== "00:00") return timeOf(moment);
+  if (moment.getUTCDate() > 1) return dayOf(moment);
+  return moment.getUTCMonth() ? MONTHS[moment.getUTCMonth()] : String(moment.getUTCFullYear());
+}
+
 /** Shorten a label to fit a figure. Its end is kept too, which is where similar names often differ. */
 export function clip(text: string, length: number): string {
   const letters = [...text];

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Annotated, Literal, SupportsFloat
 
 from pydantic import Field
+from typing_extensions import TypeAliasType
 
 from glassnet.report.pictures.embedding import EmbeddingView
 from glassnet.report.pictures.galleries import GalleryView
@@ -220,7 +221,7 @@ class SumsPanel(Titled):
     note: str = ""
 
 
-Panel = Annotated[
+_AnyPanel = Annotated[
     CurvePanel
     | SurfacePanel
     | CombPanel
@@ -242,6 +243,7 @@ Panel = Annotated[
     | SumsPanel,
     Field(discriminator="kind"),
 ]
+Panel = TypeAliasType("Panel", _AnyPanel)  # with a name, TypeScript is given the union once
 
 Panels = dict[str, Callable[[], Panel]]  # by name, each made only if it is shown
 

@@ -7,20 +7,30 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from glassnet.data.columns import column_type, label, label_key, truth
+from glassnet.data.columns import ColumnType, column_type, label, label_key, truth
+from glassnet.data.datasets import Dataset
 from glassnet.data.encoding import Encoding
 from glassnet.data.encoding_fit import Derived, fit_columns, plain_encoding
 from glassnet.data.encoding_operations import Codes
 from glassnet.data.limits import MAX_CLASSES, check_limit
 from glassnet.errors import InputError
 from glassnet.experiments.experiment import Data
+from glassnet.experiments.memory import remembered
 from glassnet.models.targets import Classes, Numbers, Tags
 
 MAX_DERIVED = 300
 
 
-def fit_encoding(studied: pd.DataFrame, data: Data) -> Encoding:
-    kinds = {str(name): column_type(cells) for name, cells in studied.items()}
+def column_types(dataset: Dataset) -> dict[str, ColumnType]:
+    def find() -> dict[str, ColumnType]:
+        return {str(name): column_type(cells) for name, cells in dataset.frame.items()}
+
+    return remembered(dataset, "types", None, find)
+
+
+def fit_encoding(dataset: Dataset, features: tuple[str, ...], rows: NDArray[np.intp], data: Data) -> Encoding:
+    studied, types = dataset.frame[list(features)].take(rows), column_types(dataset)
+    kinds = {name: types[name] for name in features}
     numbers = [name for name, kind in kinds.items() if kind in ("number", "date", "time")]
     embedded = [name for name, kind in kinds.items() if data.embed and kind in ("category", "text")]
     if data.embed and not embedded:

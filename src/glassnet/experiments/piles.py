@@ -6,33 +6,45 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from glassnet.data.datasets import Dataset
 from glassnet.experiments.edits import Pile
 from glassnet.experiments.experiment import Data
+from glassnet.experiments.memory import remembered
 
 PILES: tuple[Pile, ...] = get_args(Pile)
 STUDIED, HELD_BACK, SEALED, REMOVED = range(4)
 FEWEST_GROUPS = 20  # with fewer, equal rows are the table's nature and not copies
 
 
-def deal(
-    frame: pd.DataFrame, data: Data, usable: NDArray[np.bool_], strata: NDArray[Any]
-) -> NDArray[np.int8]:
+def deal(dataset: Dataset, data: Data, usable: NDArray[np.bool_], strata: NDArray[Any]) -> NDArray[np.int8]:
     """Give each row its pile. Sealed rows are drawn first, so holding more rows back never unseals one."""
-    piles = np.full(len(frame), REMOVED, np.int8)
-    turns = _turns(frame[usable], data, strata[usable])
-    order = np.argsort(turns, kind="stable")
-    # Rows with the same turn all take the middle one's place in the queue, so that they share a pile.
-    first, after = (np.searchsorted(turns[order], turns, side) for side in ("left", "right"))
-    places = (first + after - 1) // 2
-    sealed, held_back = round(data.sealed * len(turns)), round(data.held_back * len(turns))
+    drawn_by = data.own, data.seed, data.time, data.group, usable.tobytes(), strata.tobytes()
+    queue, places = remembered(
+        dataset, "queue", drawn_by, lambda: _queue(dataset.frame, data, usable, strata)
+    )
+    sealed, held_back = round(data.sealed * len(queue)), round(data.held_back * len(queue))
     if held_back:  # at least the next turn, however many rows share it
-        held_back = max(held_back, places[places >= sealed].min(initial=len(turns)) + 1 - sealed)
-    set_aside = min(sealed + held_back, places.max())
-    dealt = np.select([places < min(sealed, set_aside), places < set_aside], [SEALED, HELD_BACK], STUDIED)
-    if data.studied is not None:
-        dealt[order[dealt[order] == STUDIED][data.studied :]] = REMOVED
-    piles[usable] = dealt
+        held_back = max(held_back, places[places >= sealed].min(initial=len(queue)) + 1 - sealed)
+    set_aside = min(sealed + held_back, places[-1])
+    first_held_back, first_studied = np.searchsorted(places, [min(sealed, set_aside), set_aside])
+    piles = np.full(len(usable), REMOVED, np.int8)
+    piles[queue[:first_held_back]] = SEALED
+    piles[queue[first_held_back:first_studied]] = HELD_BACK
+    piles[queue[first_studied:][: data.studied]] = STUDIED
     return piles
+
+
+def _queue(
+    frame: pd.DataFrame, data: Data, usable: NDArray[np.bool_], strata: NDArray[Any]
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The rows in the order that they are drawn, and their places in that queue.
+
+    Rows with the same turn all take the middle one's place, so that they share a pile.
+    """
+    turns = _turns(frame if usable.all() else frame[usable], data, strata[usable])
+    order = np.argsort(turns, kind="stable")
+    first, after = (np.searchsorted(turns[order], turns[order], side) for side in ("left", "right"))
+    return np.flatnonzero(usable)[order], (first + after - 1) // 2
 
 
 def _turns(frame: pd.DataFrame, data: Data, strata: NDArray[Any]) -> NDArray[np.floating[Any]]:
@@ -40,11 +52,14 @@ def _turns(frame: pd.DataFrame, data: Data, strata: NDArray[Any]) -> NDArray[np.
     if data.time is not None:
         return frame[data.time].rank(method="dense", ascending=False, na_option="bottom").to_numpy(float)
     random = np.random.default_rng([data.seed, 1])  # not the stream that made the rows
-    draws = pd.Series(random.random(len(frame))).groupby(strata)
-    turns = (draws.rank() - random.random(len(frame))) / draws.transform("size")
-    if data.own:
-        turns = turns.groupby(_groups(frame, data)).transform("first")
-    return turns.to_numpy(float)
+    classes, order = strata.astype(np.int16), np.argsort(random.random(len(frame)))
+    order = order[np.argsort(classes[order], kind="stable")]
+    sizes, ranks = np.bincount(classes), np.empty(len(frame))
+    ranks[order] = np.arange(1, len(frame) + 1) - np.repeat(
+        sizes.cumsum() - sizes, sizes
+    )  # within each class
+    turns = (ranks - random.random(len(frame))) / sizes[classes]
+    return pd.Series(turns).groupby(_groups(frame, data)).transform("first").to_numpy() if data.own else turns
 
 
 def _groups(frame: pd.DataFrame, data: Data) -> NDArray[Any]:

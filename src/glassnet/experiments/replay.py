@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -51,11 +51,17 @@ class Bookmark:
 class Replay:
     """Trains an experiment from step 0, making each of its edits when its step comes.
 
-    The run never ends by itself: `epochs` only sets the length of the rate schedule.
+    The run never ends by itself: `epochs` only sets the length of the rate schedule. Unless it is `charted`,
+    it keeps no loss curve, which for a small network costs more than the training.
     """
 
     def __init__(
-        self, experiment: Experiment, source: Source | None = None, rows: Rows | None = None
+        self,
+        experiment: Experiment,
+        source: Source | None = None,
+        rows: Rows | None = None,
+        *,
+        charted: bool = True,
     ) -> None:
         self.source = source_for(experiment.data, source)
         self.rows = rows or prepare_rows(experiment, self.source)
@@ -65,18 +71,22 @@ class Replay:
         self.curve = Curve()
         self.described = experiment  # as it was given; `experiment` follows the run
         self._edits_made = 0
+        self._charted = charted
+        # Early stopping reads the held-back rows, and an edit may switch it on.
+        retuned = any(isinstance(edit, Retune) for edit in self.edits)
+        self._watching = charted or retuned or bool(experiment.training.patience)
         self.run = Run(
             starting_network(experiment, self.rows, self.source),
             training=experiment.training,
             endless=True,
-            **self.rows.for_run(),
+            **self.rows.for_run(watch_held_back=self._watching),
         )
         self._checkpoints = [self._checkpoint()]
         self._checkpoint_spacing = 64
         self._curve_rows = affordable_rows(self.run.network, 5e7, fewest=100, most=1000)
-        if self.edits:
-            self._rehearse()
+        self._check_count(self.edits)
         self._arrive()
+        self._rehearse()
 
     @classmethod
     def resume(cls, bookmark: Bookmark) -> Replay:
@@ -116,7 +126,7 @@ class Replay:
     def bookmark_at(self, snapshot: Snapshot, edits_made: int, curve: Curve, furthest: int) -> Bookmark:
         """A moment of this run that was recorded in a file. It is checked by going there."""
         made, to_come = self.edits[:edits_made], self.edits[edits_made:]
-        rows = edited_rows(self.first_rows, made)
+        rows = self.first_rows.edited(*made)
         self._restore(Checkpoint(snapshot.clock.step, len(made), rows, snapshot))
         if any(edit.step > self.step for edit in made) or any(edit.step <= self.step for edit in to_come):
             raise InputError("Its edits do not match its step.")
@@ -136,7 +146,7 @@ class Replay:
         goal, stride = self.step + steps, 1 if deadline < math.inf else steps
         while self.step < goal and self.run.stop is None:
             step, began = self.step, time.monotonic()
-            stops = [goal, step + stride, _next_multiple(step, self.curve.spacing)]
+            stops = [goal, step + stride, _next_multiple(step, self.curve.spacing) if self._charted else goal]
             stops += [edit.step for edit in self.edits[self._edits_made : self._edits_made + 1]]
             self.run.advance(min(stops) - step)
             self._arrive()
@@ -181,13 +191,19 @@ class Replay:
         self._arrive()
 
     def _rehearse(self) -> None:
-        """Try every edit, so that a bad one is refused now and not in the middle of the run."""
-        self._check_count(self.edits)
-        edited_rows(self.rows, self.edits)
-        for edit in self.edits:
+        """Try the edits to come, so that a bad one is refused now and not in the middle of the run."""
+        if to_come := self.edits[self._edits_made :]:
+            now = self._checkpoint()
+            self._make_together(to_come)
+            self._restore(now)
+
+    def _make_together(self, edits: Sequence[Edit]) -> None:
+        """With one copy of the table for them all. Within an epoch, that could change the next batch."""
+        if (rows := self.rows.edited(*edits)) is not self.rows:
+            self._use(rows)
+        for edit in edits:
             if not isinstance(edit, RowEdit):
                 self._make(edit)
-        self._restore(self._checkpoints[0])
 
     def _make(self, edit: Edit) -> None:
         run = self.run
@@ -205,6 +221,10 @@ class Replay:
     def _arrive(self) -> None:
         """Do what is due at this step."""
         step = self.step
+        if step == self._edits_made == 0:
+            first = [edit for edit in self.edits if edit.step == 0]
+            self._make_together(first)
+            self._edits_made = len(first)
         while self._edits_made < len(self.edits) and self.edits[self._edits_made].step <= step:
             self._make(self.edits[self._edits_made])
             self._edits_made += 1
@@ -212,7 +232,7 @@ class Replay:
             self.furthest, self.tip = step, None
         if self.run.stop is not None:
             return
-        if self.curve.lacks(step):
+        if self._charted and self.curve.lacks(step):
             self.curve = self.curve.plus(step, *self.losses())
         if step >= self._checkpoints[-1].step + self._checkpoint_spacing:
             self._keep_checkpoint()
@@ -234,7 +254,7 @@ class Replay:
         self._edits_made = checkpoint.edits_made
 
     def _use(self, rows: Rows) -> None:
-        self.run.set_rows(**rows.for_run())
+        self.run.set_rows(**rows.for_run(watch_held_back=self._watching))
         self.rows = rows
 
     def _places(self, indices: list[int]) -> list[int]:
@@ -263,13 +283,6 @@ def starting_network(experiment: Experiment, rows: Rows, source: Source | None =
         layers.insert(next(at for at, layer in enumerate(layers) if isinstance(layer, Dense)), Flatten())
     output = "softmax" if classes > 2 else "sigmoid" if classes else "linear"
     return network(rows.input_shape, layers, output=output, seed=design.seed, start=design.start)
-
-
-def edited_rows(rows: Rows, edits: Iterable[Edit]) -> Rows:
-    for edit in edits:
-        if isinstance(edit, RowEdit):
-            rows = rows.edited(edit)
-    return rows
 
 
 def _next_multiple(step: int, spacing: int) -> int:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -18,14 +18,16 @@ from glassnet.data.limits import check_limit
 from glassnet.engine import Network, Run, Trace, Training, trace
 from glassnet.errors import InputError, unknown
 from glassnet.experiments import inputs
-from glassnet.experiments.edits import AddRows, Cells, MoveToPile, RowEdit
+from glassnet.experiments.edits import AddRows, Cells, Edit, MoveToPile, SetRow
 from glassnet.experiments.experiment import Data, Experiment
+from glassnet.experiments.memory import remembered
 from glassnet.experiments.piles import HELD_BACK, PILES, SEALED, STUDIED, deal
 from glassnet.experiments.sources import Source, source_for, task_of
 from glassnet.experiments.weighing import WeightColumn, Weights, balanced
 from glassnet.models.targets import Classes, Numbers, Tags
 
 MAX_INPUT_CELLS = 50_000_000
+SPARE_ROWS = 500
 
 Indices = NDArray[np.intp]
 
@@ -45,6 +47,8 @@ class Rows:
     X: Features
     balance: bool = False
     weight_column: WeightColumn | None = None
+    # Longer arrays that begin with these rows, so that adding a row need not copy a large table.
+    room: dict[str, dict[str, NDArray[Any]]] = field(default_factory=dict, repr=False)
 
     @cached_property
     def y(self) -> NDArray[Any]:
@@ -173,18 +177,32 @@ class Rows:
             "held_back": held_back,
         }
 
-    def edited(self, edit: RowEdit) -> Rows:
-        """A copy with one edit made. The preprocessing stays as it was fitted."""
-        if isinstance(edit, MoveToPile):
-            return self._moved(edit)
-        if not isinstance(edit, AddRows):
-            self._check_numbers((edit.row,))
-            return replace(self, **self._copies(0))._filled({edit.row: edit.values})
+    def edited(self, *edits: Edit) -> Rows:
+        """A copy with those of the edits made that are to rows. The preprocessing stays as it was fitted."""
+        rows = self._copied(0) if any(isinstance(edit, SetRow) for edit in edits) else self
+        for edit in edits:
+            if isinstance(edit, MoveToPile):
+                rows = rows._moved(edit)
+            elif isinstance(edit, AddRows):
+                rows = rows._grown(edit)
+            elif isinstance(edit, SetRow):
+                rows._check_numbers((edit.row,))
+                rows._fill({edit.row: edit.values})
+        return rows
+
+    def _grown(self, edit: AddRows) -> Rows:
         needed = (*self.features, *inputs.target_names(self.meaning))
         if missing := [name for cells in edit.rows for name in needed if name not in cells]:
             raise InputError(f'A new row needs a value for "{missing[0]}".')
-        grown = replace(self, **self._copies(len(edit.rows)))
-        return grown._filled(dict(enumerate(edit.rows, start=len(self.piles))))
+        count, more = len(self.piles), len(edit.rows)
+        # Taking the room away leaves it to one heir, even among threads. Any other makes its own.
+        room = self.room.pop("arrays", None)
+        if room is None or len(room["X"]) < count + more:
+            room = self._copied(more).room["arrays"]
+        piles = np.append(self.piles, np.full(more, STUDIED, np.int8))
+        grown = replace(self, piles=piles)._within(room)
+        grown._fill(dict(enumerate(edit.rows, start=count)))
+        return grown
 
     def _moved(self, edit: MoveToPile) -> Rows:
         self._check_numbers(edit.rows)
@@ -201,22 +219,27 @@ class Rows:
         if max(rows, default=0) >= len(self.piles):
             raise InputError(f"There is no row {max(rows) + 1:,}: the table has {len(self.piles):,}.")
 
-    def _copies(self, more: int) -> dict[str, Any]:
-        """The arrays, with room at the end for more rows to study."""
-        arrays = {name: getattr(self, name) for name in ("values", "targets", "piles", "X")}
-        return {
-            name: np.concatenate([array, np.zeros((more, *array.shape[1:]), array.dtype)])
-            for name, array in arrays.items()
-        }
+    def _copied(self, more: int) -> Rows:
+        """With arrays of its own, and room behind them for more rows and then some."""
+        count, room = len(self.piles), {}
+        for name in ("values", "targets", "X"):
+            array = getattr(self, name)
+            room[name] = np.empty_like(array, shape=(count + more + SPARE_ROWS, *array.shape[1:]))
+            room[name][:count] = array
+        return self._within(room)
 
-    def _filled(self, cells_by_row: dict[int, Cells]) -> Rows:
+    def _within(self, room: dict[str, NDArray[Any]]) -> Rows:
+        arrays: dict[str, Any] = {name: array[: len(self.piles)] for name, array in room.items()}
+        return replace(self, **arrays, room={"arrays": room})
+
+    def _fill(self, cells_by_row: dict[int, Cells]) -> None:
         names = inputs.target_names(self.meaning)
+        places = {name: place for place, name in enumerate(self.features)}
         for row, cells in cells_by_row.items():
             for name, cell in cells.items():
                 if name in names:
                     self.targets[row, names.index(name)] = _number(name, cell, self.classes)
-                elif name in self.features:
-                    place = self.features.index(name)
+                elif (place := places.get(name)) is not None:
                     labels = self.columns[place].labels if self.columns else ()
                     self.values[row, place] = _number(name, cell, list(labels))
                 elif not self.weight_column or name != self.weight_column.name:  # from when it was a feature
@@ -224,7 +247,6 @@ class Rows:
         changed = list(cells_by_row)
         self.X[changed] = self.inputs_for(self.values[changed])
         _check_finite(self.X[changed])
-        return self
 
 
 def prepare_rows(experiment: Experiment, source: Source | None = None) -> Rows:
@@ -264,22 +286,22 @@ def prepare_rows(experiment: Experiment, source: Source | None = None) -> Rows:
     weight_column = None if data.weights is None else WeightColumn.read(frame[data.weights], usable)
     if data.shuffled_targets:
         targets[usable] = np.random.default_rng([data.seed, 2]).permutation(targets[usable])
-    piles = deal(frame, data, usable, targets[:, 0] if isinstance(meaning, Classes) else usable)
+    piles = deal(dataset, data, usable, targets[:, 0] if isinstance(meaning, Classes) else usable)
     studied = piles == STUDIED
     meaning = meaning or inputs.fit_numbers(target, targets[studied, 0], data.scale)
 
-    columns = frame[list(features)]
     if model:
         encoding = model.encoding
     elif dataset.picture_shape:
         encoding = PictureEncoding(shape=dataset.picture_shape)
     else:
-        encoding = inputs.fit_encoding(columns[studied], data)
+        encoding = inputs.fit_encoding(dataset, features, np.flatnonzero(studied), data)
     check_limit(len(frame) * encoding.width, MAX_INPUT_CELLS, "input numbers", "Use fewer rows or features.")
     if isinstance(encoding, Encoding):
-        features, values = tuple(encoding.types), encoding.values(columns)
+        features = tuple(encoding.types)
+        values = remembered(dataset, "values", encoding.columns, lambda: encoding.values(frame))
     else:
-        values = columns.to_numpy(np.float32)
+        values = remembered(dataset, "pixels", features, lambda: frame[list(features)].to_numpy(np.float32))
     X = _inputs(encoding, values)
     _check_finite(X)
     shape = model.networks[0].input_shape if model else X.shape[1:]

@@ -15,7 +15,7 @@ from glassnet.engine import Run
 from glassnet.errors import InputError, unknown
 from glassnet.experiments.experiment import Experiment
 from glassnet.experiments.redesign import with_depth, with_width
-from glassnet.experiments.replay import edited_rows, starting_network
+from glassnet.experiments.replay import starting_network
 from glassnet.experiments.restarts import restarted
 from glassnet.experiments.rows import Rows, prepare_rows
 from glassnet.experiments.sources import Source, source_for
@@ -99,7 +99,9 @@ class Sweep:
         source: Source | None = None,
         vary: Variation = "seed",
         steps: int | None = None,
+        rows: Rows | None = None,
     ) -> None:
+        """`rows` saves preparing the experiment's rows again, if they are at hand with its edits made."""
         if vary not in VARIATIONS:
             raise unknown("setting to sweep", vary, VARIATIONS)
         if experiment.design.given:
@@ -108,7 +110,8 @@ class Sweep:
         self.steps = min(experiment.step or USUAL_STEPS, MAX_STEPS) if steps is None else steps
         if not 1 <= self.steps <= MAX_STEPS:
             raise InputError(f"A sweep trains for 1 to {MAX_STEPS:,} steps, not {self.steps:,}.")
-        self.trials = list(_trials(restarted(experiment), source_for(experiment.data, source), vary))
+        start, source = restarted(experiment), source_for(experiment.data, source)
+        self.trials = list(_trials(start, source, rows or _edited_rows(start, source), vary))
 
     @property
     def progress(self) -> float:
@@ -184,8 +187,7 @@ def _stuck_share(scores: list[TrialScore]) -> float:
     return sum(score.stuck for score in scores) / len(scores)
 
 
-def _trials(experiment: Experiment, source: Source, vary: Variation) -> Iterator[Trial]:
-    rows = _edited_rows(experiment, source)
+def _trials(experiment: Experiment, source: Source, rows: Rows, vary: Variation) -> Iterator[Trial]:
     variants = _variants(experiment, vary, len(rows.studied))
     seeds = range(SEEDS if vary == "seed" else SEEDS_FOR_EACH_VALUE)
     weights = sum(starting_network(variant, rows, source).parameter_count for *_, variant in variants)
@@ -208,7 +210,7 @@ def _trials(experiment: Experiment, source: Source, vary: Variation) -> Iterator
 
 
 def _edited_rows(experiment: Experiment, source: Source) -> Rows:
-    return edited_rows(prepare_rows(experiment, source), experiment.edits)
+    return prepare_rows(experiment, source).edited(*experiment.edits)
 
 
 def _variants(experiment: Experiment, vary: Variation, studied: int) -> list[tuple[str, float, Experiment]]:

@@ -58,9 +58,11 @@ def notice(text: str) -> Message:
 
 def pack(message: Message) -> bytes:
     """Header length, header, buffers. Each array is replaced in the header by where to find it."""
-    body = bytearray()
+    buffers: list[memoryview] = []  # a large network's are many megabytes, so each is copied only once
+    end = 0
 
     def lift(value: object) -> object:
+        nonlocal end
         if isinstance(value, np.generic):
             return value.item()
         if isinstance(value, memoryview):
@@ -68,12 +70,12 @@ def pack(message: Message) -> bytes:
         if not isinstance(value, np.ndarray):
             raise TypeError(f"A message cannot hold a {type(value).__name__}.")
         kind = _kind(value.dtype)
-        start = len(body)
-        body.extend(value.astype(kind, copy=False).tobytes())
-        return {"$buffer": [kind, start, len(body)]}
+        buffers.append(np.ascontiguousarray(value, kind).data)
+        start, end = end, end + buffers[-1].nbytes
+        return {"$buffer": [kind, start, end]}
 
     header = to_json(_plain(message), fallback=lift, inf_nan_mode="null")
-    return b"".join((_LENGTH.pack(len(header)), header, body))
+    return b"".join((_LENGTH.pack(len(header)), header, *buffers))
 
 
 @cache  # NumPy is slow to name a type, and a frame holds dozens of arrays

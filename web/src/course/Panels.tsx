@@ -9,7 +9,7 @@ import {
   Stacks,
   type Strokes,
 } from "../pictures";
-import type { Drawing, Pick, SumsPanel } from "../types/course";
+import type { Panel, Pick, SumsPanel } from "../types/course";
 import {
   Arithmetic,
   Bars,
@@ -38,7 +38,7 @@ export interface Hands {
 }
 
 interface Props {
-  panel: Drawing["panels"][number];
+  panel: Panel;
   name?: string;
   hands: Hands;
 }

@@ -4,6 +4,27 @@ import type { EmbeddingView, GalleryView, ReadingView, ShiftView, SlideView, Sta
 export type { ArithmeticView, Axis, ChartView, CombView, ConfusionView, CurveView, DiagramLayer, DiagramView, GraphNode, GraphView, LayerNumbers, Line, Mark, Memory, MultiplesView, NudgeView, PixelsView, Points, Score, ScoresView, Series, SurfaceView, ThresholdView, Tile, UpdateNumbers } from "./views";
 export type { EmbeddingView, GalleryView, Place, Reader, ReadingView, ShiftView, SlideView, Stack, StacksView } from "./pictures";
 
+export type Panel =
+  | CurvePanel
+  | SurfacePanel
+  | CombPanel
+  | ThresholdPanel
+  | DiagramPanel
+  | ArithmeticPanel
+  | GraphPanel
+  | ChartPanel
+  | ScoresPanel
+  | ConfusionPanel
+  | MultiplesPanel
+  | GalleryPanel
+  | SketchPanel
+  | SlidePanel
+  | ShiftPanel
+  | StacksPanel
+  | EmbeddingPanel
+  | TablePanel
+  | SumsPanel;
+
 export interface Answer {
   html: string;
   right: boolean;
@@ -106,27 +127,7 @@ export interface DiagramPanel {
   values: number[][];
 }
 export interface Drawing {
-  panels: (
-    | CurvePanel
-    | SurfacePanel
-    | CombPanel
-    | ThresholdPanel
-    | DiagramPanel
-    | ArithmeticPanel
-    | GraphPanel
-    | ChartPanel
-    | ScoresPanel
-    | ConfusionPanel
-    | MultiplesPanel
-    | GalleryPanel
-    | SketchPanel
-    | SlidePanel
-    | ShiftPanel
-    | StacksPanel
-    | EmbeddingPanel
-    | TablePanel
-    | SumsPanel
-  )[];
+  panels: Panel[];
   readings: {
     [k: string]: Reading;
   };
@@ -352,27 +353,7 @@ export interface OfflinePage {
 export interface Recording {
   controls: Control[];
   takes: Take[];
-  panels: (
-    | CurvePanel
-    | SurfacePanel
-    | CombPanel
-    | ThresholdPanel
-    | DiagramPanel
-    | ArithmeticPanel
-    | GraphPanel
-    | ChartPanel
-    | ScoresPanel
-    | ConfusionPanel
-    | MultiplesPanel
-    | GalleryPanel
-    | SketchPanel
-    | SlidePanel
-    | ShiftPanel
-    | StacksPanel
-    | EmbeddingPanel
-    | TablePanel
-    | SumsPanel
-  )[];
+  panels: Panel[];
 }
 /**
  * One recorded state. Its panels are numbered into a list, because most takes share some.

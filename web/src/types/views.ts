@@ -116,13 +116,17 @@ export interface NudgeView {
   gradient: number;
 }
 /**
- * One side of a plot. With `clock`, its numbers are hours and are written as times of day.
+ * One side of a plot.
+ *
+ * With `clock`, its numbers are hours and are written as times of day. With `days_since`, which is in
+ * seconds since 1970, they are days and are written as dates.
  */
 export interface Axis {
   label: string;
   low: number;
   high: number;
   clock: boolean;
+  days_since: number | null;
   labels: string[];
 }
 /**

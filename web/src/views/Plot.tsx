@@ -1,7 +1,7 @@
 // The frame of every chart: two scales, their axes, and a clipped area to draw in.
-import { type ScaleContinuousNumeric, scaleLinear, scaleLog } from "d3-scale";
+import { type ScaleContinuousNumeric, scaleLinear, scaleLog, scaleUtc } from "d3-scale";
 import type { ComponentChildren, ComponentProps } from "preact";
-import { clip, clock, number } from "../format";
+import { clip, clock, date, dateTick, number } from "../format";
 import { type Drag, follow, type Place, placeOf, useWidth } from "./hooks";
 import type { Box } from "./Raster";
 
@@ -10,6 +10,8 @@ export interface PlotAxis {
   low: number;
   high: number;
   clock?: boolean;
+  /** Its numbers are days since this moment, which is in seconds since 1970. */
+  days_since?: number | null;
   /** Of categories, which stand at 0, 1, 2 and so on. */
   labels?: string[];
   log?: boolean;
@@ -56,11 +58,19 @@ export interface PlotProps {
 
 const MARGIN = { left: 46, top: 24, bottom: 38 };
 
-export const writeOn = (axis: Partial<PlotAxis>, digits = 3) =>
-  axis.format ??
-  (axis.clock
-    ? clock
-    : (value: number) => (axis.percent ? `${number(value * 100, digits)}%` : number(value, digits)));
+const DAY = 86_400; // seconds
+const momentAt = (days: number, since: number) => new Date(Math.round(1000 * (since + DAY * days)));
+
+export function writeOn({ format, days_since: since, ...axis }: Partial<PlotAxis>, digits = 3) {
+  if (format) return format;
+  if (axis.clock) return clock;
+  if (since != null) return (days: number) => date(momentAt(days, since));
+  return (value: number) => (axis.percent ? `${number(value * 100, digits)}%` : number(value, digits));
+}
+
+/** The ticks of a short span of dates may name no year, so the title gives the first date. */
+const titleOf = ({ label, days_since: since }: PlotAxis) =>
+  since == null ? label : `${label}, from ${date(momentAt(0, since))}`;
 
 function ticksOf(axis: PlotAxis, scale: Scale, room: number): number[] {
   const wanted = Math.max(2, Math.round(room));
@@ -68,6 +78,11 @@ function ticksOf(axis: PlotAxis, scale: Scale, room: number): number[] {
   if (axis.labels?.length) {
     const every = Math.ceil(axis.labels.length / (2 * wanted));
     return [...axis.labels.keys()].filter((at) => at % every === 0);
+  }
+  const since = axis.days_since;
+  if (since != null) {
+    const moments = scaleUtc().domain([momentAt(axis.low, since), momentAt(axis.high, since)]);
+    return moments.ticks(wanted).map((moment) => (+moment / 1000 - since) / DAY);
   }
   const all = scale.ticks(scale.ticks(wanted).length < 2 ? wanted * 2 : wanted);
   if (!axis.log) return axis.whole ? all.filter(Number.isInteger) : all;
@@ -80,6 +95,7 @@ function ticksOf(axis: PlotAxis, scale: Scale, room: number): number[] {
 export function tickText(axis: Partial<PlotAxis>, value: number): string {
   const size = Math.abs(value);
   if (axis.labels?.length) return clip(axis.labels[Math.round(value)] || "(gap)", 7);
+  if (axis.days_since != null) return dateTick(momentAt(value, axis.days_since));
   if (axis.format || axis.clock || axis.percent) return writeOn(axis, 5)(value);
   if (size >= 1e9 || (size < 1e-3 && size > 0))
     return value.toExponential().replace("+", "").replaceAll("-", "−");
@@ -181,10 +197,10 @@ export function Plot(props: PlotProps) {
               <path class="gn-rule" d={`M${area.x},${floor}H${edge}`} />
             )}
             <text class="gn-axis-title" y="12">
-              {clip(props.y.label, width / 6.5)}
+              {clip(titleOf(props.y), width / 6.5)}
             </text>
             <text class="gn-axis-title" x={edge} y={height - 4} text-anchor="end">
-              {clip(props.x.label, edge / 6.5)}
+              {clip(titleOf(props.x), edge / 6.5)}
             </text>
           </g>
           <svg {...clipped} viewBox={Object.values(clipped).join(" ")} aria-hidden="true">

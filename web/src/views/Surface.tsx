@@ -44,13 +44,22 @@ function contour(grid: ArrayLike<number>, size: number, level: number): string {
   return path;
 }
 
-/** How far one class is ahead of the best of the others, at one place. */
-function lead(chances: Float32Array[], mine: number, at: number): number {
-  let rival = Number.NEGATIVE_INFINITY;
-  for (let other = 0; other < chances.length; other++) {
-    if (other !== mine && chances[other][at] > rival) rival = chances[other][at];
+/** At each place: the likeliest class, its chance, and the next best chance. */
+function leaders(chances: Float32Array[]) {
+  const places = chances[0].length;
+  const [best, first, second] = [new Uint16Array(places), chances[0].slice(), new Float32Array(places)];
+  for (let other = 1; other < chances.length; other++) {
+    const grid = chances[other];
+    for (let at = 0; at < places; at++) {
+      if (grid[at] <= second[at]) continue;
+      second[at] = Math.min(first[at], grid[at]);
+      if (grid[at] > first[at]) {
+        first[at] = grid[at];
+        best[at] = other;
+      }
+    }
   }
-  return chances[mine][at] - rival;
+  return { best, first, second };
 }
 
 /**
@@ -62,8 +71,10 @@ function sides({ values, size, classes, threshold, low, high }: SurfaceView): Fl
   const log = (chance: number) => Math.log(Math.max(chance, 1e-7));
   const odds = (chance: number) => log(chance) - log(1 - chance);
   if (all.length > 1) {
-    const logs = all.map((grid) => grid.map(log));
-    return logs.map((grid, mine) => grid.map((_, at) => lead(logs, mine, at)));
+    const { best, first, second } = leaders(all);
+    const lead = (mine: number) =>
+      all[mine].map((chance, at) => log(chance) - log(best[at] === mine ? second[at] : first[at]));
+    return [...new Set(best)].map(lead); // a class that wins nowhere has no boundary
   }
   const level = classes.length ? odds(threshold) : (low + high) / 2;
   return all.map((grid) => grid.map((value) => (classes.length ? odds(value) : value) - level));
@@ -87,11 +98,10 @@ export function Shading({ view }: { view: SurfaceView }) {
   const { size } = view;
   function paint(pixels: Uint8ClampedArray) {
     const all = grids(view.values, size);
+    const many = all.length > 1 && leaders(all);
     for (let at = 0; at < size * size; at++) {
       const pixel = (size - 1 - Math.floor(at / size)) * size + (at % size);
-      let best = 0;
-      for (let other = 1; other < all.length; other++) if (all[other][at] > all[best][at]) best = other;
-      if (all.length > 1) tint(pixels, pixel, classRgb(best), STRENGTH * lead(all, best, at));
+      if (many) tint(pixels, pixel, classRgb(many.best[at]), STRENGTH * (many.first[at] - many.second[at]));
       else
         tintSigned(pixels, pixel, (view.classes.length ? STRENGTH : 2 * STRENGTH) * side(view, all[0][at]));
     }

@@ -46,7 +46,7 @@ class Reading(Panel):
         if self._sketched_over != (rows.picture_shape, bench.row):
             self._sketch = None
         picture = pictures_of(rows, [bench.row])[0] if self._sketch is None else self._sketch
-        moment = (replay, replay.step, replay.edits[-1:])
+        moment = bench.moment
         if self._learned is None or self._learned[0] != moment:  # these two do not change with each stroke
             scored = scored_rows(rows, network)
             mistakes = mistakes_gallery(

@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 
 MESSAGES_A_SECOND = 200
 KEEPSAKE_SECONDS = 1.0
+KEEPSAKE_BYTES_A_SECOND = 4e6
 SLOW_SECONDS = 0.7
 TICK_SECONDS = 0.012  # alone; it shrinks as others queue, so that everyone's picture keeps moving
 SHORTEST_TICK = 0.0005
@@ -41,6 +42,7 @@ class Page:
     title: str
     open_session: Callable[[], Session]
     scope: str = ""  # what the server was started on; a browser restores only work of the same scope
+    ready: Callable[[], None] | None = None  # called once the engine is loaded
 
 
 class Seat:
@@ -63,6 +65,7 @@ class Seat:
         self._wake = asyncio.Event()
         self._kept: dict[str, bytes] = {}  # what the browser holds
         self._keep_at: float | None = None  # when to bring that up to date
+        self._keep_after = 0.0  # and not sooner, so that a large network's copies leave room for its frames
         self._too_large = False  # for the browser to hand back
         self._touched = False
 
@@ -204,7 +207,8 @@ class Seat:
         return courier.advance(max(SHORTEST_TICK, TICK_SECONDS / (1 + self._turns.waiting)))
 
     def _keep_soon(self, seconds: float) -> None:
-        self._keep_at = min(self._keep_at or float("inf"), time.monotonic() + seconds)
+        wanted = max(time.monotonic() + seconds, self._keep_after)
+        self._keep_at = min(self._keep_at or wanted, wanted)
 
     def _changed_parts(self, courier: Courier) -> list[Message]:
         self._keep_at = None
@@ -219,4 +223,6 @@ class Seat:
         if before == self._kept:
             return []
         changed = {name: part for name, part in self._kept.items() if before.get(name) != part}
+        renewed = sum(len(part) for name, part in changed.items() if name in before)
+        self._keep_after = time.monotonic() + renewed / KEEPSAKE_BYTES_A_SECOND
         return [{"type": "keepsake", "names": list(self._kept), "parts": changed}]

@@ -37,6 +37,8 @@ class WarmUp:
                 prepare(self._report)
             page.open_session()  # for its imports, and the kernels that the first screen needs
             gc.freeze()  # or every full collection would walk numba and pandas, and all the tabs would wait
+            if page.ready:
+                page.ready()
         finally:
             self._ready.set()
 

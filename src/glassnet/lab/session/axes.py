@@ -27,17 +27,21 @@ def usual_axes(rows: Rows) -> Axes:
             targets = (
                 np.eye(len(rows.classes))[rows.y[sample].astype(int)] if rows.classes else rows.y[sample]
             )
-            places.sort(key=lambda place: _merit(rows.values[sample, place], targets), reverse=True)
+            moved, spreads = _merits(rows.values[sample][:, places], targets - targets.mean(axis=0))
+            places = [places[at] for at in np.lexsort((-moved, ~spreads))]
         _CHOSEN[rows] = rows.features[places[0]], rows.features[places[1]] if len(places) > 1 else None
     return _CHOSEN[rows]
 
 
-def _merit(feature: NDArray[Any], targets: NDArray[Any]) -> tuple[bool, float]:
-    """Whether it spreads the rows out, and how far the target's mean moves between its bins."""
-    known = np.isfinite(feature)
-    if not known.any():
-        return False, 0.0
-    feature, targets = feature[known], targets[known] - targets[known].mean(axis=0)
-    bins = np.searchsorted(np.quantile(feature, np.arange(1, BINS) / BINS), feature)
-    moved = sum(np.sum(targets[bins == at].sum(axis=0) ** 2) / np.sum(bins == at) for at in np.unique(bins))
-    return len(np.unique(feature)) >= FEW_VALUES, float(moved)
+def _merits(features: NDArray[Any], targets: NDArray[Any]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    """For each feature: how far the target's mean moves between its bins, and if it spreads the rows out."""
+    in_order, known = np.sort(features, axis=0), ~np.isnan(features)  # gaps are sorted last
+    edges = np.take_along_axis(in_order, np.outer(range(1, BINS), known.sum(axis=0) - 1) // BINS, axis=0)
+    bins = np.where(known, (features > edges[:, None]).sum(axis=0, dtype=np.int8), -1)
+
+    def pull(members: NDArray[np.bool_]) -> NDArray[np.float64]:
+        sums = members.T.astype(np.float64) @ targets.reshape(len(targets), -1)
+        return np.asarray((sums**2).sum(axis=1) / np.maximum(members.sum(axis=0), 1))
+
+    moved = np.sum([pull(bins == at) for at in range(BINS)], axis=0) - pull(known)
+    return moved, (in_order[1:] > in_order[:-1]).sum(axis=0) + 1 >= FEW_VALUES

@@ -62,6 +62,12 @@ class Bench:
     def experiment(self) -> Experiment:
         return self.replay.experiment.model_copy(update={"sealed_looks": self.seals.looks(self.replay)})
 
+    @property
+    def moment(self) -> object:
+        """Changes whenever the network or the rows do."""
+        replay = self.replay
+        return replay, replay.step, replay.edits, replay.run.stop
+
     def bookmark(self) -> Bookmark:
         bookmark = self.replay.bookmark()
         latest = {

@@ -53,7 +53,8 @@ class Keepsakes:
             return BUILT_IN
         if source is not self._started_on:
             if source not in self._sources:
-                self._sources[source] = zlib.compress(saved.pack_source(source), level=1)
+                packed = saved.pack_source(source)
+                self._sources[source], _FINGERPRINTS[source] = zlib.compress(packed, level=1), _digest(packed)
             parts[f"rows {_fingerprint(source).hex()}"] = self._sources[source]
         return _fingerprint(source)
 
@@ -72,5 +73,9 @@ class Keepsakes:
 
 def _fingerprint(source: Source) -> bytes:
     if source not in _FINGERPRINTS:
-        _FINGERPRINTS[source] = hashlib.sha256(saved.pack_source(source)).digest()[:8]
+        _FINGERPRINTS[source] = _digest(saved.pack_source(source))
     return _FINGERPRINTS[source]
+
+
+def _digest(packed: bytes) -> bytes:
+    return hashlib.sha256(packed).digest()[:8]

@@ -23,6 +23,7 @@ class Panel:
     name: ClassVar[str]
     always_open: ClassVar[bool] = False
     seconds_apart: ClassVar[float] = 0.0  # between its sections, while the lab is busy
+    numbers_a_parameter: ClassVar[int] = 0  # in its section, which for a large network must come less often
     can_wait: ClassVar[bool] = False  # it keeps to that even after a command, so that a drag stays smooth
 
     def applies(self, bench: Bench) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glassnet.data.encoding import YEAR, Column, Features
+from glassnet.data.encoding import DAY, Column, Features
 from glassnet.engine import Network
 from glassnet.experiments.cost import affordable_rows
 from glassnet.experiments.edits import Cells
@@ -28,7 +28,7 @@ PROBE_SIZE = 20
 SCATTER = 0.7  # of a stripe's width
 STRIDES = (0.7548777, 0.5698403)  # their multiples fill a square evenly
 TONES: tuple[Tone, ...] = ("negative", "positive", "third", "fourth")
-_UNITS = {"time": (3600.0, 0.0), "date": (YEAR, 1970.0)}  # seconds are drawn as hours, and as years
+_UNITS = {"time": 3600.0, "date": DAY}  # seconds are drawn as hours, and as days
 
 
 @dataclass(frozen=True)
@@ -42,29 +42,28 @@ class Side:
     @classmethod
     def of(cls, rows: Rows, columns: tuple[Column, ...], place: int) -> Side:
         column = columns[place]
-        unit, origin = _UNITS.get(column.type, (1.0, 0.0))
-        axis = axis_over(column.name, rows.values[:, place] / unit + origin)
-        if column.labels:
-            axis = Axis(
-                label=column.name, low=-0.49, high=len(column.labels) - 0.51, labels=list(column.labels)
-            )
-        return cls(place, column, axis.model_copy(update={"clock": column.type == "time"}))
+        if labels := list(column.labels):
+            axis = Axis(label=column.name, low=-0.49, high=len(labels) - 0.51, labels=labels)
+            return cls(place, column, axis)
+        values = rows.values[:, place]
+        # Counted from the first date, because points travel as 32-bit numbers, which would blur the hours.
+        since = float(np.nan_to_num(np.fmin.reduce(values))) if column.type == "date" else None
+        axis = axis_over(column.name, (values - (since or 0)) / _UNITS.get(column.type, 1))
+        axis.clock, axis.days_since = column.type == "time", since
+        return cls(place, column, axis)
 
     def drawn(self, values: NDArray[Any]) -> NDArray[Any]:
-        unit, origin = _UNITS.get(self.column.type, (1.0, 0.0))
-        drawn: NDArray[Any] = values[..., self.place] / unit + origin
-        return drawn
+        return np.asarray((values - (self.axis.days_since or 0)) / _UNITS.get(self.column.type, 1))
 
-    def scattered(self, values: NDArray[Any], numbers: NDArray[np.intp], stride: float) -> NDArray[Any]:
+    def scattered(self, rows: Rows, numbers: NDArray[np.intp], stride: float) -> NDArray[Any]:
         """Rows of one category are spread across its stripe, each to a place that its number decides."""
         room = SCATTER if self.column.labels else 0
-        return np.asarray(self.drawn(values) + room * (numbers * stride % 1 - 0.5))
+        return np.asarray(self.drawn(rows.values[numbers, self.place]) + room * (numbers * stride % 1 - 0.5))
 
     def value(self, drawn: Any) -> Any:
         if self.column.labels:
             return np.clip(np.round(drawn), 0, len(self.column.labels) - 1)
-        unit, origin = _UNITS.get(self.column.type, (1.0, 0.0))
-        return (np.asarray(drawn, np.float64) - origin) * unit
+        return np.asarray(drawn, np.float64) * _UNITS.get(self.column.type, 1) + (self.axis.days_since or 0)
 
 
 class Plane:
@@ -97,6 +96,10 @@ class Plane:
         if label is not None:
             values[:, self.split_by] = label
         return self.rows.inputs_for(values)
+
+    def probe(self, network: Network) -> Features:
+        """Where each unit's own picture is taken. A large network's units are small, and get fewer places."""
+        return self.inputs(math.isqrt(affordable_rows(network, 1e8, fewest=8**2, most=PROBE_SIZE**2)))
 
     def surface(
         self, network: Network, size: int = 56, *, lines: bool = False, note: str = ""
@@ -146,12 +149,12 @@ class Plane:
         return np.concatenate([spread(first, MOST_POINTS), added])
 
     def points(self, rows: Rows, shown: NDArray[np.intp]) -> Points:
-        values, targets = rows.values[shown], rows.targets[shown, 0]
+        targets = rows.targets[shown, 0]
         heights = np.ones_like(targets) if len(rows.classes) > 2 else targets
         return Points(
-            x=self.x.scattered(values, shown, STRIDES[0]),
-            y=heights if self.y is None else self.y.scattered(values, shown, STRIDES[1]),
-            target=targets if self.split_by is None or rows.classes else values[:, self.split_by],
+            x=self.x.scattered(rows, shown, STRIDES[0]),
+            y=heights if self.y is None else self.y.scattered(rows, shown, STRIDES[1]),
+            target=targets if self.split_by is None or rows.classes else rows.values[shown, self.split_by],
             held_back=rows.piles[shown] == HELD_BACK,
             rows=shown,
         )
@@ -178,7 +181,7 @@ def cell(column: Column, value: float) -> float | str:
     """A value as an edit records it. Seven digits keep links short."""
     if column.labels:
         return column.labels[int(np.clip(np.nan_to_num(value), 0, len(column.labels) - 1))]
-    return float(f"{value:.7g}")
+    return float(round(value) if column.type == "date" else f"{value:.7g}")
 
 
 def plane_of(bench: Bench) -> Plane | None:

@@ -19,9 +19,9 @@ from glassnet.lab.session.panel import Panel
 from glassnet.lab.session.panels import PANELS
 from glassnet.models.model import Model
 
-COST_SPACING = (
-    8  # while busy, a section waits this many times its own cost, so big ones cannot crowd the rest
-)
+# While busy, a big section must not crowd out the rest.
+COST_SPACING = 8  # it waits this many times its own cost
+NUMBERS_A_SECOND = 2e6  # and sends the page no more than this
 
 SMOOTH_SECONDS = 1 / 40
 MOST_STRAIN = 3
@@ -118,7 +118,9 @@ class Session:
                 began = time.thread_time()
                 self._sent[name] = _Sent(depends_on, time.monotonic() + 1)  # if it fails, the rest go on
                 self._made[name] = panel.section(bench)
-                wait = max(panel.seconds_apart, COST_SPACING * (time.thread_time() - began))
+                numbers = panel.numbers_a_parameter * bench.replay.run.network.parameter_count
+                cost = time.thread_time() - began
+                wait = max(panel.seconds_apart, COST_SPACING * cost, numbers / NUMBERS_A_SECOND)
                 self._sent[name] = _Sent(depends_on, time.monotonic() + wait * strain)
         frame, self._made = self._made, {}
         if not frame and not bench.outbox and applying == self._applying:

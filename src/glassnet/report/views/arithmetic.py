@@ -7,7 +7,8 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from glassnet.engine import ACTIVATIONS, LOSSES, Conv, Trace, Training, Update, mlp, nudge
+from glassnet import engine
+from glassnet.engine import ACTIVATIONS, LOSSES, Conv, Trace, Training, Update, mlp
 from glassnet.report.views.base import Floats, View
 from glassnet.report.views.diagram import DiagramView, diagram_view
 from glassnet.report.views.update import UpdateNumbers, update_numbers
@@ -99,7 +100,7 @@ def arithmetic_view(
         targets = np.arange(len(predictions)) == targets[0]
     shift = float(logits.max()) if np.abs(logits).max() > 20 else 0.0  # keeps the exponentials readable
     dropout = training.dropout if training and update else 0
-    recorded = range(min(network.parameter_count, MOST_NUDGES) if nudges else 0)
+    recorded = range(min(network.parameter_count, MOST_NUDGES))
     diagram = diagram_view(
         network,
         inputs=inputs,
@@ -131,32 +132,35 @@ def arithmetic_view(
             dropout=dropout,
             gradient=trace.gradient if backward else (),
             update=update_numbers(update, training) if update and training else None,
-            nudges=[nudge_view(trace, index, training) for index in recorded],
+            nudges=nudge_views(trace, recorded, training) if nudges else [],
         )
 
 
-def nudge_view(trace: Trace, index: int, training: Training | None = None) -> NudgeView:
+def nudge_views(trace: Trace, indices: Sequence[int], training: Training | None = None) -> list[NudgeView]:
     size = 0.01
-    # `nudge` scales the weights to a mean of 1, but in a run a batch may weigh more or less than that.
+    # `nudges` scales the weights to a mean of 1, but in a run a batch may weigh more or less than that.
     heft = float(trace.row_weights.mean())
-    found = nudge(
+    checks = engine.nudges(
         trace.network,
         trace.inputs,
         trace.targets,
-        index,
+        indices,
         size,
         trace.loss_name,
         row_weights=trace.row_weights if heft else None,
         huber_delta=training.huber_delta if training else 1,
     )
-    return NudgeView(
-        index=index,
-        size=size,
-        above=heft * found.above,
-        below=heft * found.below,
-        slope=heft * found.slope,
-        gradient=heft * found.gradient,
-    )
+    return [
+        NudgeView(
+            index=index,
+            size=size,
+            above=heft * found.above,
+            below=heft * found.below,
+            slope=heft * found.slope,
+            gradient=heft * found.gradient,
+        )
+        for index, found in zip(indices, checks, strict=True)
+    ]
 
 
 def _layer_numbers(

@@ -43,12 +43,17 @@ Tone = Literal["ink", "positive", "negative", "muted", "third", "fourth"]
 
 
 class Axis(View):
-    """One side of a plot. With `clock`, its numbers are hours and are written as times of day."""
+    """One side of a plot.
+
+    With `clock`, its numbers are hours and are written as times of day. With `days_since`, which is in
+    seconds since 1970, they are days and are written as dates.
+    """
 
     label: str
     low: float
     high: float
     clock: bool = False
+    days_since: float | None = None
     labels: list[str] = []  # of categories, which stand at 0, 1, 2 and so on
 
     def steps(self, count: int = 120) -> NDArray[np.float64]:

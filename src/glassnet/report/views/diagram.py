@@ -68,7 +68,6 @@ def diagram_view(
     """
     rows = np.empty((0, 0)) if probe is None else np.asarray(probe, dtype=np.float32)
     answers = network.activations(rows) if len(rows) else [rows] * len(network.layers)
-    weight_places, bias_places = network.split(np.arange(network.parameter_count))
     flat = len(network.input_shape) == 1
     names = list(inputs) or [f"x{at + 1}" for at in range(network.input_shape[0] if flat else 0)]
     input_names, layers = names, []
@@ -78,6 +77,7 @@ def diagram_view(
     for at, layer in enumerate(network.layers):
         is_last = at == len(network.layers) - 1
         weights, shape = np.empty(0) if at in too_large else network.weights[at], network.shapes[at]
+        biases, line = network.biases[at], network.layout.lines[at]
         names = _names_after(layer, names, categories or {})
         activation = network.output if is_last else layer.activation
         layers.append(
@@ -90,9 +90,9 @@ def diagram_view(
                 link=_link(layer.kind, weights.size),
                 columns=weights.shape[-1] if weights.size else 0,
                 weights=weights,
-                biases=network.biases[at],
-                first_weight=weight_places[at].flat[0] if weights.size else -1,
-                first_bias=bias_places[at].flat[0] if bias_places[at].size else -1,
+                biases=biases,
+                first_weight=line.first if weights.size else -1,
+                first_bias=line.first_bias if biases.size else -1,
                 back=getattr(layer, "back", 0),
                 off=sorted(unit for place, unit in switched_off if place == at),
                 pictures=_pictures(answers[at], chances=is_last and activation != "linear"),

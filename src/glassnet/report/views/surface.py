@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from glassnet.engine import Dense, Network
+from glassnet.engine.layout import Layout
 from glassnet.report.views.base import Axis, Floats, View
 
 MOST_LINES = 16
@@ -43,7 +44,9 @@ def first_sums(network: Network, inputs: ArrayLike) -> NDArray[np.float32]:
     hidden = [at for at, layer in enumerate(network.layers[:-1]) if isinstance(layer, Dense)]
     if not hidden:
         return np.empty((len(rows), 0), dtype=np.float32)
-    return network.sums(rows)[hidden[0]][:, :MOST_LINES]
+    layers = [*network.layers[: hidden[0]], Dense(network.shapes[hidden[0]][0])]  # the rest need not run
+    front = Layout(network.input_shape, layers, "linear")
+    return Network(front, network.parameters[: front.parameter_count]).predict(rows)[:, :MOST_LINES]
 
 
 def surface_view(

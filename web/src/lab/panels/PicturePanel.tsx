@@ -1,4 +1,4 @@
-// The main picture, with the headline scores and the chosen row under it.
+// The main picture, with the chosen row under it. The headline scores go above, where no diagnosis covers them.
 import { useState } from "preact/hooks";
 import { Button, Panel, Select, Toggle } from "../../controls";
 import { count } from "../../format";
@@ -46,6 +46,7 @@ export function PicturePanel() {
         </>
       }
     >
+      <Headline classes={setup.classes.length > 0} />
       {setup.caveat && <p class="gn-about">{setup.caveat}</p>}
       {open.view && kind !== "gallery" && (
         <div class="gn-about gn-row">
@@ -74,7 +75,6 @@ export function PicturePanel() {
       )}
       <LiveFit rows={rows} classes={setup.classes} ghosts={ghosts} lines={lines} {...editing} />
       {open.edit && bar}
-      <Headline classes={setup.classes.length > 0} />
       {!open.edit && <ChosenRow />}
     </Panel>
   );

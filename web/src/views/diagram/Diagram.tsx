@@ -63,6 +63,7 @@ export function Diagram({
   const [pointed, setPointed] = useState<Part | null>(null);
   const layout = layOut(view, available, height, Boolean(values));
   const least = layout.width * LEAST_SCALE;
+  const scrolls = least > 1.12 * available; // a little too wide, it would only look cropped, so it shrinks on
   // The network may have shrunk since a part was chosen.
   const existing = (part?: Part | null) =>
     part &&
@@ -98,8 +99,8 @@ export function Diagram({
   const help = `Arrows move between units and their weights.${onSelect ? " Enter chooses one." : ""}`;
   return (
     <div class="gn-figure gn-diagram" ref={ref}>
-      <div class={least > available ? "gn-scroll" : undefined}>
-        <div class="gn-plot" style={{ width: least > available ? `${least}px` : undefined }}>
+      <div class={scrolls ? "gn-scroll" : undefined}>
+        <div class="gn-plot" style={{ width: scrolls ? `${least}px` : undefined }}>
           {drawings.map((drawing, at) => (
             <Paintwork key={at} {...drawing} />
           ))}

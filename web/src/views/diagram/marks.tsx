@@ -69,6 +69,19 @@ export function Pictures(props: {
   );
 }
 
+const MOST_CELLS = 256; // along a side of a matrix, which is seldom drawn with more pixels than that
+
+/** Evenly spaced cells of a matrix, `across` by `down` of them. */
+function sampled(values: ArrayLike<number>, columns: number, rows: number, across: number, down: number) {
+  const cells = new Float32Array(across * down);
+  for (let y = 0; y < down; y++) {
+    const line = Math.floor((y * rows) / down) * columns;
+    for (let x = 0; x < across; x++)
+      cells[y * across + x] = values[line + Math.floor((x * columns) / across)];
+  }
+  return cells;
+}
+
 /** Weights fill their matrix in order; a layer's numbers go each to its unit's `spot`. */
 function HeatMap(props: {
   values: ArrayLike<number>;
@@ -78,8 +91,12 @@ function HeatMap(props: {
   box: Box;
   layout: Layout;
 }) {
-  const { values, columns, rows, spot } = props;
+  const { spot } = props;
+  const [columns, rows] = [props.columns, props.rows].map((cells) =>
+    spot ? cells : Math.min(cells, MOST_CELLS),
+  );
   function paint(pixels: Uint8ClampedArray) {
+    const values = spot ? props.values : sampled(props.values, props.columns, props.rows, columns, rows);
     let squares = 0;
     for (let at = 0; at < values.length; at++) squares += values[at] ** 2;
     // A few huge values must not wash out the rest.
@@ -94,7 +111,7 @@ function HeatMap(props: {
       columns={columns}
       rows={rows}
       paint={paint}
-      from={[values]}
+      from={[props.values]}
       box={props.box}
       within={props.layout}
     />
@@ -147,7 +164,7 @@ export function Links(props: Drawing & { strong?: (layer: number, from: number, 
   const edges = edgesInto(view, before, column);
   const thickest = clamp(24 / Math.sqrt(edges.length), 2, 4);
   const palest = strong ? 0.85 : edges.length > 80 ? 0.1 : 0.3; // in a crowd, weak weights recede
-  const reach = largest(weights, edges.length > 80 ? 1 : 2);
+  const reach = edges.length && largest(weights, edges.length > 80 ? 1 : 2);
   const paths = new Map<
     string,
     { d: string; stroke: string; size: number; faint: boolean; dashed: boolean }

@@ -9,7 +9,7 @@ from glassnet.experiments.piles import STUDIED
 from glassnet.lab.session.bench import Bench
 from glassnet.lab.session.panel import Panel, command
 from glassnet.lab.session.wording import category_labels, cell_text, number_text, output_names
-from glassnet.report.views.arithmetic import ArithmeticView, NudgeView, arithmetic_view, nudge_view
+from glassnet.report.views.arithmetic import ArithmeticView, NudgeView, arithmetic_view, nudge_views
 from glassnet.report.views.base import View
 
 MOST_CELLS = 4  # of the row, in the note
@@ -25,6 +25,7 @@ class ArithmeticSection(View):
 class Arithmetic(Panel):
     name = "arithmetic"
     seconds_apart = 0.25
+    numbers_a_parameter = 11
 
     def __init__(self, *, with_nudges: bool = False) -> None:
         self._with_nudges = with_nudges  # an offline page has no engine to ask later
@@ -48,7 +49,7 @@ class Arithmetic(Panel):
         )
         nudge = None
         if self._nudged is not None and self._nudged < run.network.parameter_count:
-            nudge = nudge_view(update.trace, self._nudged, run.training)
+            (nudge,) = nudge_views(update.trace, [self._nudged], run.training)
         return ArithmeticSection(
             view=view, nudge=nudge, whole_batch=self._whole_batch, note=self._note(bench, update, place)
         )

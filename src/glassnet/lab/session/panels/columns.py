@@ -1,7 +1,11 @@
 """How each column was read, and which are the target and the features."""
 
-from glassnet.data.columns import column_type, label
+import pandas as pd
+
+from glassnet.data.columns import label
 from glassnet.errors import InputError
+from glassnet.experiments.inputs import column_types
+from glassnet.experiments.memory import remembered
 from glassnet.experiments.rows import spread
 from glassnet.lab.session import advice
 from glassnet.lab.session.bench import Bench
@@ -46,17 +50,22 @@ class Columns(Panel):
             except InputError as error:  # a model can be opened on rows that no study could use
                 notes.append(f"The columns could not be checked. {error}")
         examples = spread(rows.studied, 50)  # from the whole table, which may be sorted
+        samples = rows.frame.take(examples).to_numpy(object).T
+        gaps = remembered(rows.dataset, "gaps", None, lambda: rows.frame.isna().sum().to_dict())
+        used = set(rows.features)
         columns = [
             ColumnRow(
-                name=str(name),
-                type=column_type(cells),
-                how=origin.how.get(str(name), ""),
-                gaps=int(cells.isna().sum()),
-                sample=[_sample(value) for value in cells.iloc[examples].dropna().unique()[:3].tolist()],
-                used=name in rows.features,
-                warning=warnings.get(str(name), ""),
+                name=name,
+                type=kind,
+                how=origin.how.get(name, ""),
+                gaps=gaps[name],
+                sample=[_sample(value) for value in [*dict.fromkeys(cells[~missing])][:3]],
+                used=name in used,
+                warning=warnings.get(name, ""),
             )
-            for name, cells in rows.frame.items()
+            for (name, kind), cells, missing in zip(
+                column_types(rows.dataset).items(), samples, pd.isna(samples), strict=True
+            )
         ]
         return ColumnsSection(columns=columns, task=rows.task, notes=notes, inputs=rows.encoding.width)
 

@@ -29,7 +29,7 @@ class Diagnosis(Panel):
         self._about: object = None
 
     def depends_on(self, bench: Bench) -> object:
-        return bench.replay, bench.replay.step, bench.replay.edits[-1:], bench.replay.run.stop
+        return bench.moment
 
     def section(self, bench: Bench) -> DiagnosisSection:
         findings = diagnose(bench.replay)

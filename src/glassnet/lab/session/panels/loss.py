@@ -24,6 +24,9 @@ class Loss(Panel):
     always_open = True
     seconds_apart = 0.1
 
+    def depends_on(self, bench: Bench) -> object:
+        return bench.moment, bench.replay.curve
+
     def section(self, bench: Bench) -> LossSection:
         replay, rows = bench.replay, bench.rows
         curve = replay.curve

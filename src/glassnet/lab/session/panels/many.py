@@ -60,7 +60,7 @@ class ManyRuns(TrainingPanel):
     @command
     def start(self, bench: Bench, vary: Variation, steps: int) -> None:
         experiment, source = bench.experiment, bench.replay.source
-        self._sweep = sweep = Sweep(experiment, source, vary, steps)
+        self._sweep = sweep = Sweep(experiment, source, vary, steps, bench.rows)
         self._source, self._running, self._opened = source, True, None
         self._about = run_text(experiment, bench.replay.run.training).rpartition(" · ")[0]  # without its seed
         through = bench.rows.values[bench.row]

@@ -5,7 +5,7 @@ from pydantic import NonNegativeInt
 from glassnet.experiments.edits import Freeze, Number, SetParameters, Switch
 from glassnet.lab.session.bench import Bench
 from glassnet.lab.session.panel import Panel, command
-from glassnet.lab.session.plane import PROBE_SIZE, plane_of
+from glassnet.lab.session.plane import plane_of
 from glassnet.lab.session.wording import category_labels, output_names
 from glassnet.report.views.base import Floats, View
 from glassnet.report.views.diagram import DiagramView, diagram_view
@@ -23,6 +23,10 @@ class NetworkSection(View):
 class NetworkPanel(Panel):
     name = "network"
     seconds_apart = 0.06
+    numbers_a_parameter = 1
+
+    def depends_on(self, bench: Bench) -> object:
+        return bench.moment, plane_of(bench) or bench.row
 
     def section(self, bench: Bench) -> NetworkSection:
         run, plane = bench.replay.run, plane_of(bench)
@@ -30,7 +34,7 @@ class NetworkPanel(Panel):
             run.network,
             inputs=bench.rows.input_names,
             outputs=output_names(bench.rows),
-            probe=plane.inputs(PROBE_SIZE) if plane else None,
+            probe=plane.probe(run.network) if plane else None,
             probe_shape="line" if plane and plane.y is None else "square",
             frozen=run.frozen,
             switched_off=run.switched_off,

@@ -146,7 +146,7 @@ class RowsInPicture(Panel):
         places = _along(np.array(stroke), plane)
         bench.edit(AddRows(rows=_new_rows(bench, places, cells or {})), gesture)
         if plane.y is None and len(places) > 1:
-            at = plane.x.drawn(rows.values)
+            at = plane.x.drawn(rows.values[:, plane.x.place])
             under = (at >= places[0, 0]) & (at <= places[-1, 0]) & (rows.piles <= SEALED)
             if plane.split_by is not None:
                 under &= rows.values[:, plane.split_by] == bench.rows.values[-1, plane.split_by]
@@ -189,6 +189,9 @@ def _new_rows(bench: Bench, places: Iterable[Any], given: Cells) -> tuple[Cells,
 class Picture(Panel):
     name = "picture"
     always_open = True
+
+    def depends_on(self, bench: Bench) -> object:
+        return bench.moment, bench.row, bench.axes
 
     def section(self, bench: Bench) -> PictureSection:
         rows, network, plane = bench.rows, bench.replay.run.network, plane_of(bench)

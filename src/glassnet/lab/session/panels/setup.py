@@ -5,13 +5,13 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from glassnet import engine
-from glassnet.data.columns import column_type
 from glassnet.data.datasets import DATASETS
 from glassnet.data.options import AmbiguousError, ReadOptions
 from glassnet.engine import Dense, Training
 from glassnet.errors import InputError
 from glassnet.experiments.edits import Retune
 from glassnet.experiments.experiment import Data, Design, Experiment
+from glassnet.experiments.inputs import column_types
 from glassnet.experiments.links import from_link
 from glassnet.experiments.restarts import restarted
 from glassnet.experiments.sources import source_for
@@ -96,7 +96,7 @@ class Setup(Panel):
 
     def section(self, bench: Bench) -> SetupSection:
         experiment, rows, run = bench.experiment, bench.rows, bench.replay.run
-        columns = rows.frame.items() if experiment.data.own and not rows.picture_shape else ()
+        types = column_types(rows.dataset) if experiment.data.own and not rows.picture_shape else {}
         return SetupSection(
             data=experiment.data,
             design=experiment.design,
@@ -112,9 +112,7 @@ class Setup(Panel):
             pictures=rows.picture_shape is not None,
             has_categories=any(column.type == "category" for column in rows.columns),
             can_balance=isinstance(rows.meaning, Classes),
-            weight_columns=[
-                str(name) for name, cells in columns if name != rows.target and column_type(cells) == "number"
-            ],
+            weight_columns=[name for name, kind in types.items() if kind == "number" and name != rows.target],
         )
 
     @command
