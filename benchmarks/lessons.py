@@ -1,4 +1,4 @@
-"""How soon each lesson opens in a browser, and how smoothly a figure follows a drag.
+"""How soon each lesson opens in a browser, how smoothly a figure follows a drag, and the time to export.
 
 Run from the project's folder: `python benchmarks/lessons.py`. It needs Chromium or Chrome on PATH.
 """
@@ -6,11 +6,13 @@ Run from the project's folder: `python benchmarks/lessons.py`. It needs Chromium
 import os
 import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import sync_playwright
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
@@ -57,27 +59,54 @@ def visit(page, address, lesson, *, first=False):
     return learner, text, time.perf_counter() - began
 
 
+def straight_from_the_command(page, folder, lesson):
+    """With a new server, so this includes loading the engine, and nothing has been drawn ahead."""
+    with serving(folder / lesson.id, lesson.id) as server:
+        return visit(page, server.address.partition("#")[0], lesson, first=True)[1:]
+
+
+def seconds_until_idle(server):
+    began, process = time.perf_counter(), psutil.Process(server.process.pid)
+    while process.cpu_percent(interval=1) > 5:
+        pass
+    return time.perf_counter() - began - 1
+
+
+def drags(page, server, course):
+    print(f"\nMilliseconds from a move to its picture. Target: p95 under {DRAG_TARGET}.")
+    print(f"{'figure':24}{'median':>8}{'p95':>8}")
+    for name, figure, setting in DRAGS:
+        learner = visit(page, server.address, course[name])[0]
+        slider = learner.figure(figure).locator(f'[data-setting="{setting}"] input')
+        slider.scroll_into_view_if_needed()
+        times = slider.evaluate(DRAG)
+        p95 = statistics.quantiles(times, n=20, method="inclusive")[-1]
+        print(f"{f'{name}: {figure}':24}{statistics.median(times):8.0f}{p95:8.0f}")
+
+
+def export(folder):
+    began = time.perf_counter()
+    command = [sys.executable, "-m", "glassnet", "learn", "--export", folder / "pages"]
+    subprocess.run(command, check=True, capture_output=True)
+    print(f"\nExporting the course took {time.perf_counter() - began:.1f} s.")
+
+
 def main():
     course = built_in_course()
     path = os.environ.get("GLASSNET_BROWSER") or next(filter(None, map(shutil.which, BROWSERS)))
-    with tempfile.TemporaryDirectory() as folder, serving(folder) as server, sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=path).new_page()
-        visit(page, server.address, course["sandbox"])  # loads the engine
-        print(f"Seconds to open. Target: all shown in {OPEN_TARGET:g} s, warm.")
-        print(f"{'lesson':16}{'first visit: text':>19}{'all shown':>11}{'warm: all shown':>17}")
-        for lesson in lessons_of(course):
-            _, text, whole = visit(page, server.address, lesson, first=True)
-            warm = statistics.median(visit(page, server.address, lesson)[2] for _ in range(3))
-            print(f"{lesson.id:16}{text:19.2f}{whole:11.2f}{warm:17.2f}", flush=True)
-        print(f"\nMilliseconds from a move to its picture. Target: p95 under {DRAG_TARGET}.")
-        print(f"{'figure':24}{'median':>8}{'p95':>8}")
-        for name, figure, setting in DRAGS:
-            learner = visit(page, server.address, course[name])[0]
-            slider = learner.figure(figure).locator(f'[data-setting="{setting}"] input')
-            slider.scroll_into_view_if_needed()
-            times = slider.evaluate(DRAG)
-            p95 = statistics.quantiles(times, n=20, method="inclusive")[-1]
-            print(f"{f'{name}: {figure}':24}{statistics.median(times):8.0f}{p95:8.0f}")
+    with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
+        page, folder = playwright.chromium.launch(executable_path=path).new_page(), Path(name)
+        with serving(folder) as server:
+            print(f"A new server had drawn the whole course after {seconds_until_idle(server):.0f} s.")
+            print(f"Seconds to open. Target: all shown in {OPEN_TARGET:g} s on a running server.")
+            print(f"{'lesson':16}{'first visit':>13}{'again':>8}{'new server: text':>19}{'all shown':>11}")
+            for lesson in lessons_of(course):
+                first = visit(page, server.address, lesson, first=True)[2]
+                again = visit(page, server.address, lesson)[2]
+                text, whole = straight_from_the_command(page, folder, lesson)
+                print(f"{lesson.id:16}{first:13.2f}{again:8.2f}{text:19.2f}{whole:11.2f}", flush=True)
+            drags(page, server, course)
+        export(folder)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from pytest import approx
 
 import glassnet as gn
 from glassnet.course.figures import commute
+from glassnet.course.figures.line import LineFigure
 
 SHOP = {"weights": [[[0.04, -0.5, 0.3]]], "biases": [[-2]], "output": "tanh"}
 GATE = {"output": "step", "activation": "step"}
@@ -48,6 +49,13 @@ def test_every_wet_early_morning_is_short():
 @pytest.mark.parametrize(("fit", "mean_miss"), [("mean", 5.6), ("worst", 17.8)])
 def test_a_freak_morning_parts_the_winners(fit, mean_miss):
     assert round(readings("line", fit=fit, freak=True)["mean_miss"], 1) == mean_miss
+
+
+def test_the_freak_morning_stands_at_its_time_in_the_comb():
+    comb = LineFigure(freak=True, show=("comb",)).draw().panels[0].view
+    freak = comb.misses.argmax()
+    assert comb.labels == sorted(comb.labels)
+    assert (comb.labels[freak], comb.rows[freak]) == ("07:00", commute.EARLY)
 
 
 def test_the_four_eight_o_clock_rows_share_a_chance_until_rain_parts_them():

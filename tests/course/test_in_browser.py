@@ -105,6 +105,16 @@ def test_a_clicked_point_is_added_and_trained_on(at):
     expect(figure.locator("[data-reading=won_over] dd")).to_have_text("1")
 
 
+def test_the_deepest_fold_is_shown_whole(at, page):
+    page.set_viewport_size({"width": 1366, "height": 768})
+    learner = at("lines-combined")
+    learner.unveil()
+    learner.set("fold", "depth", 6)
+    diagram = learner.figure("fold").locator(".gn-diagram")
+    frame, drawing = diagram.bounding_box(), diagram.get_by_role("application").bounding_box()
+    assert drawing["width"] <= frame["width"]
+
+
 def test_a_lesson_fits_a_phone(at, page):
     page.set_viewport_size({"width": 360, "height": 700})
     learner = at("blame")

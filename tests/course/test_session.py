@@ -3,13 +3,16 @@
 import shutil
 from concurrent.futures import wait
 from pathlib import Path
+from queue import Queue
 
 import pytest
 
-from glassnet.course.catalogue import built_in_course
+from glassnet.course.catalogue import built_in_course, figures_from
+from glassnet.course.figures.base import Figure
 from glassnet.course.progress import Progress, add_progress, read_progress
 from glassnet.errors import InputError
 from glassnet.lab.lessons import LessonSession
+from glassnet.lab.studio import Ahead, started
 
 SAVED = Path(__file__).with_name("samples") / "progress-version-1.json"
 FIRST, SECOND = built_in_course()["rule"].view.entry.exercises[:2]
@@ -44,6 +47,31 @@ def test_a_goal_hints_at_the_first_thing_that_is_wrong(tmp_path):
 @pytest.mark.parametrize("changes", [{"slope": 1000}, {"fit": "squared"}, {"slope": "steep"}, {"row": 20}])
 def test_a_change_that_no_control_could_make_is_refused(tmp_path, changes):
     assert set(draw(greeted(tmp_path)[0], "drag", changes)) == {"error"}
+
+
+def test_figures_are_drawn_ahead_in_order_and_only_once():
+    drawn = Queue()
+
+    class Noted(Figure):
+        number: int
+
+        def draw(self):
+            drawn.put(self.number)
+            return self.drawing({}, {})
+
+    ahead = Ahead()
+    ahead.plan(Noted(number=number) for number in (1, 2))
+    assert [drawn.get(timeout=60) for _ in range(2)] == [1, 2]
+    started(Noted(number=2)).result()
+    ahead.plan(Noted(number=number) for number in (2, 3))
+    assert drawn.get(timeout=60) == 3
+
+
+def test_drawing_ahead_starts_at_the_open_lesson_and_leaves_none_out():
+    course = built_in_course()
+    figures = figures_from(course, "digits")
+    assert figures[: len(course["digits"].figures)] == list(course["digits"].figures.values())
+    assert len(figures) == sum(len(lesson.figures) for lesson in course.values())
 
 
 def test_progress_outlives_the_session_and_an_old_tab_takes_nothing_away(tmp_path):

@@ -28,7 +28,7 @@ def learn(
     public_url: PublicUrl = None,
 ) -> None:
     """Take the course: thirteen lessons, from one guess to network against booster."""
-    from glassnet.course.catalogue import choose, lessons_of
+    from glassnet.course.catalogue import choose, figures_from, lessons_of
 
     course, chosen = choose(lesson)
     lessons = [course[chosen]] if chosen else lessons_of(course)
@@ -45,9 +45,17 @@ def learn(
 
     from glassnet.lab.lessons import LessonSession
     from glassnet.lab.server.serve import Page, serve
+    from glassnet.lab.studio import Ahead
 
     folder, shared = user_data_path("glassnet"), bool(host or public_url)
-    page = Page("course", "glassnet course", lambda: LessonSession(course, folder, shared=shared))
+    ahead = Ahead()
+
+    def open_session() -> LessonSession:
+        return LessonSession(course, folder, shared=shared, ahead=ahead)
+
+    page = Page(
+        "course", "glassnet course", open_session, ready=lambda: ahead.plan(figures_from(course, chosen))
+    )
     pages = {"/": page, "/lab": lab_page()}
     serve(pages, host=host, port=port, browser=not no_browser, fragment=quote(chosen), public_url=public_url)
 
@@ -64,18 +72,15 @@ def _list(lessons: list["Lesson"], as_json: bool) -> None:
 
 
 def _export(lessons: list["Lesson"], folder: Path, inputs: list[str]) -> None:
-    from glassnet.course.notebook import notebook
-    from glassnet.course.offline import offline_page
+    from glassnet.course.export import exported
     from glassnet.data.output import check_output, write_folder
 
     check_output(folder, inputs, folder=True)
-    entries = [lesson.view.entry for lesson in lessons]
-    files = {}
+    files: dict[str, str] = {}
     with terminal.progress("Recording the figures") as update:
-        for done, lesson in enumerate(lessons):
+        update(0, len(lessons))
+        for done, made in enumerate(exported(lessons), 1):
+            files |= made
             update(done, len(lessons))
-            files[f"{lesson.id}.html"] = offline_page(lesson, entries)
-            files[f"{lesson.id}.ipynb"] = notebook(lesson)
-        update(len(lessons), len(lessons))
     write_folder(folder, files, inputs=inputs)
     terminal.note(f"Wrote {len(files)} files. Start with {folder / f'{lessons[0].id}.html'}")

@@ -3,6 +3,7 @@
 from functools import cache
 from pathlib import Path
 
+from glassnet.course.figures.base import Figure
 from glassnet.course.lesson import Lesson
 from glassnet.course.loader import load_lesson
 from glassnet.errors import unknown
@@ -22,6 +23,13 @@ def built_in_course() -> Course:
 
 def lessons_of(course: Course) -> list[Lesson]:
     return [lesson for lesson in course.values() if lesson is not built_in_course()[SANDBOX]]
+
+
+def figures_from(course: Course, first: str) -> list[Figure]:
+    """Every figure, in the order that someone who starts at a lesson would meet them."""
+    lessons = list(course.values())
+    at = list(course).index(first) if first else 0
+    return [figure for lesson in lessons[at:] + lessons[:at] for figure in lesson.figures.values()]
 
 
 def choose(wanted: str | None) -> tuple[Course, str]:

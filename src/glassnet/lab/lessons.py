@@ -3,44 +3,24 @@
 The page holds each figure's changes and sends them whole, so a dropped connection loses nothing.
 """
 
-import logging
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from functools import lru_cache
+from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter
 
 from glassnet.course.blocks import Exercise, Prediction
-from glassnet.course.catalogue import Course
+from glassnet.course.catalogue import Course, figures_from
 from glassnet.course.drawing import Drawing
-from glassnet.course.figures.base import Figure, drawn
+from glassnet.course.figures.base import Figure
 from glassnet.course.lesson import Lesson
 from glassnet.course.progress import Progress, add_progress, read_progress
 from glassnet.errors import InputError, unknown
 from glassnet.experiments.described import Described, plain_errors
 from glassnet.lab.protocol import Message, notice
+from glassnet.lab.studio import Ahead, started
 
 PATIENCE = 0.015  # a drawing that is ready this soon goes out with the reply, a frame earlier
-
-# Kernels release the GIL. Measurements that take seconds have their own threads, so a drag never waits.
-_QUICK = ThreadPoolExecutor(8, "figure")
-_SLOW = ThreadPoolExecutor(2, "measurement")
-
-
-@lru_cache(maxsize=512)
-def _started(figure: Figure) -> Future[Drawing]:
-    return (_SLOW if figure.slow else _QUICK).submit(_draw, figure)
-
-
-def _draw(figure: Figure) -> Drawing:
-    try:
-        return drawn(figure)
-    except InputError:
-        raise
-    except Exception as error:
-        logging.getLogger("glassnet").exception("A figure failed.")
-        raise InputError("Something went wrong inside glassnet. Its terminal shows the details.") from error
 
 
 class Hello(Described):
@@ -73,8 +53,11 @@ _COMMAND: TypeAdapter[Hello | Open | Draw | Save] = TypeAdapter(
 class LessonSession:
     """On a shared server each browser has its own progress file. Otherwise there is one, for any browser."""
 
-    def __init__(self, course: Course, folder: Path, *, shared: bool = False) -> None:
+    def __init__(
+        self, course: Course, folder: Path, *, shared: bool = False, ahead: Ahead | None = None
+    ) -> None:
         self.course = course
+        self._ahead = ahead
         self._folder, self._shared = folder, shared
         self._file: Path | None = None
         self._lesson: Lesson | None = None
@@ -103,13 +86,15 @@ class LessonSession:
 
     def tick(self, budget: float) -> None:
         """Start what is waiting: one slow figure and one slow quote at a time, so learners take turns."""
+        if self._ahead:
+            self._ahead.give_way()
         wanted = {*self._asked.values(), *self._unmeasured.values()}
         self._running = {figure: job for figure, job in self._running.items() if figure in wanted}
         for waiting in (self._asked, self._unmeasured):
             occupied = False
             for figure in waiting.values():
                 if figure not in self._running and not (figure.slow and occupied):
-                    self._running[figure] = _started(figure)
+                    self._running[figure] = started(figure)
                 occupied = occupied or (figure.slow and not self._running[figure].done())
 
     def frame(self) -> Message | None:
@@ -158,6 +143,8 @@ class LessonSession:
         self._lesson, self._asked, self._measured = lesson, {}, {}
         self._unmeasured = {name: lesson.figures[name] for name in lesson.quoted}
         self.tick(0)
+        if self._ahead:
+            self._ahead.plan(figures_from(self.course, lesson.id))
         return [
             {"type": "update", "id": lesson.id, "figures": {}, "lesson": lesson.filled({})}
             | (self.frame() or {})

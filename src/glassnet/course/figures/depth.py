@@ -32,7 +32,8 @@ class Depth(Recipe):
 
 @lru_cache(maxsize=16)
 def _film(recipe: Recipe) -> dict[int, StacksView]:
-    stacks = {name: recipe.changed({"skips": on}).start(runs=2).experiment for name, on in STACKS.items()}
+    recipe.check_size(runs=len(STACKS))
+    stacks = {name: recipe.changed({"skips": on}).experiment() for name, on in STACKS.items()}
     race, film = Race(stacks, None, recipe.steps), {}
     for stop in stops_up_to(recipe.steps):
         race.advance(until=stop)

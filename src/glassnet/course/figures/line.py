@@ -78,15 +78,17 @@ class LineFigure(Figure):
             self.click
         )
         selected = self.row if self.click == "explain" else None
+        by_time = np.argsort(rows.clock, kind="stable")  # the freak morning is the last row
         panels: Panels = {
             "fit": lambda: self._plot(rows, held, base, slope, pick, selected),
             "comb": lambda: CombPanel(
                 view=CombView(
-                    misses=misses,
-                    held_back=held,
-                    groups=rows.wet if self.weather else (),
+                    misses=misses[by_time],
+                    rows=by_time,
+                    held_back=held[by_time],
+                    groups=rows.wet[by_time] if self.weather else (),
                     group_names=WEATHER if self.weather else [],
-                    labels=[written(hour, "clock") for hour in rows.clock],
+                    labels=[written(hour, "clock") for hour in rows.clock[by_time]],
                     unit="minutes",
                 ),
                 pick=pick,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import compress
 from typing import Annotated, Literal
 
 import numpy as np
@@ -14,7 +15,7 @@ from glassnet.data.limits import check_limit
 from glassnet.engine import Conv, Dense, Embedding, Layer, MaxPool, Network, Training, residual
 from glassnet.experiments.edits import Edit, SetParameters
 from glassnet.experiments.experiment import Data, Design, Experiment
-from glassnet.experiments.replay import Replay
+from glassnet.experiments.replay import starting_network
 from glassnet.experiments.rows import Rows, prepare_rows
 
 STOPS = 50
@@ -101,16 +102,15 @@ class Recipe(Figure):
         design = Design(layers=tuple(layers), seed=self.seed)
         return Experiment(data=data, design=design, training=training, edits=tuple(edits))
 
-    def start(self, edits: Sequence[Edit] = (), runs: int = 1) -> Replay:
-        """At step 0. `runs` says how many like it the figure will train, so that too much is refused now."""
-        experiment = self.experiment(edits)
-        replay = Replay(experiment, rows=prepared(experiment.data))
-        count, studied = replay.run.network.parameter_count, len(replay.rows.studied)
+    def check_size(self, runs: int = 1) -> None:
+        """Refuse too much before any of it is trained. `runs` says how many like this the figure needs."""
+        experiment = self.experiment()
+        rows = prepared(experiment.data)
+        count, studied = starting_network(experiment, rows).parameter_count, len(rows.studied)
         check_limit(count, MAX_PARAMETERS, "parameters", "Use a smaller network, or the lab.")
         uses = DIGIT_SIDE**2 if self.filters else 1
         work = count * uses * min(self.batch or studied, studied) * self.steps * runs
         check_limit(work, MAX_WORK, "multiplications", "Use fewer steps, seeds, rows or units.")
-        return replay
 
     def measure(self, rows: Rows) -> Literal["loss", "accuracy", "mean miss"]:
         return "loss" if self.score == "loss" else "accuracy" if rows.classes else "mean miss"
@@ -131,8 +131,8 @@ def scored(measure: str, what: str, value: float) -> Reading:
 
 def dead_share(network: Network, rows: Rows) -> float:
     """The share of dense ReLU units that give 0 for every studied row."""
-    outputs = zip(network.layers, network.activations(rows.X[rows.studied]), strict=True)
-    dead = [
-        (out == 0).all(0) for layer, out in outputs if isinstance(layer, Dense) and layer.activation == "relu"
-    ]
-    return float(np.concatenate(dead).mean()) if dead else 0.0
+    relus = [isinstance(layer, Dense) and layer.activation == "relu" for layer in network.layers]
+    if not any(relus):
+        return 0.0
+    outputs = compress(network.activations(rows.X[rows.studied]), relus)
+    return float(np.concatenate([(out == 0).all(0) for out in outputs]).mean())

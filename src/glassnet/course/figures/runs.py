@@ -42,7 +42,7 @@ class Case:
     trials: list[Trial]
 
     def scores(self, pile: str) -> NDArray[np.float64]:
-        return np.array([trial.scores[pile] for trial in self.trials])
+        return np.array([trial.score(self.measure, pile) for trial in self.trials])
 
     def badness(self, scores: Any) -> NDArray[np.float64]:
         """Bigger is worse, whatever the measure."""
@@ -161,7 +161,7 @@ class Runs(Recipe):
         for case in cases:
             for place, (trial, stuck) in enumerate(zip(case.trials, case.stuck(self.stuck_at), strict=True)):
                 canvas = Canvas(trial.rows)
-                judged = trial.scores["held_back" if len(trial.rows.held_back) else "studied"]
+                judged = trial.score(case.measure, "held_back" if len(trial.rows.held_back) else "studied")
                 tiles.append(
                     Tile(
                         label=f"{case.label} seed {trial.experiment.design.seed}".strip(),

@@ -28,6 +28,7 @@ from glassnet.engine import Network
 from glassnet.errors import InputError
 from glassnet.experiments.edits import AddRows, Edit, SetRow
 from glassnet.experiments.experiment import Experiment
+from glassnet.experiments.replay import Replay
 from glassnet.experiments.rows import Rows
 from glassnet.report.pictures.embedding import embedding_views
 from glassnet.report.pictures.galleries import GalleryView, mistakes_gallery, weights_gallery
@@ -155,11 +156,13 @@ class TrainingFigure(Recipe):
 @lru_cache(maxsize=48)
 def _film(figure: TrainingFigure) -> list[Moment]:
     """Train once and keep the network at each stop, so that scrubbing costs no training."""
-    replay = figure.start(figure.edits())
+    figure.check_size()
+    experiment = figure.experiment(figure.edits())
+    replay = Replay(experiment, rows=prepared(experiment.data), charted=False)
     film = []
     for stop in figure.stops():
         replay.advance(stop - replay.step)
-        network, rows = replay.run.network.copy(), replay.rows
+        network, rows = replay.run.network, replay.rows
         scores: dict[str, tuple[float, float]] = {
             measure: (
                 score(measure, network, rows, rows.studied),
@@ -167,7 +170,7 @@ def _film(figure: TrainingFigure) -> list[Moment]:
             )
             for measure in ("loss", figure.measure(rows))
         }
-        film.append(Moment(replay.experiment, network, rows, scores))
+        film.append(Moment(replay.experiment, network.copy(), rows, scores))
         if replay.run.stop:
             break
     return film
