@@ -111,6 +111,7 @@ AWKWARD = st.text('=+-@1a ,;"\n\u00a0＝é', max_size=4)
 def test_rows_copied_as_bytes_are_those_written_cell_by_cell(rows, separator, quoting, ending):
     text = io.StringIO()
     table = [("a", "n", "b"), *[("x", "0.25", "y")] * 12, *rows, ("x", "0.5", "y")]
+    table = [(first, number, "k", "m", last) for first, number, last in table]  # so that none is a heading
     csv.writer(text, delimiter=separator, quoting=quoting, lineterminator=ending).writerows(table)
     data, options = text.getvalue().encode(), ReadOptions(separator=separator, header=1)
     plain = read(data, options, expected={}).written

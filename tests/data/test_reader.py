@@ -172,7 +172,7 @@ def test_one_row_is_read_with_a_models_types(style, order, row):
 
 
 @settings(max_examples=200)
-@given(st.binary(max_size=60) | st.text('a1,;\t"\n\r .-/:%0', max_size=60).map(str.encode))
+@given(st.binary(max_size=60) | st.text("a1,;\t\"'\n\r .-/:%0", max_size=60).map(str.encode))
 def test_any_bytes_give_a_table_or_a_clear_error(data):
     try:
         reading = read(data)

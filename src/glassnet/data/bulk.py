@@ -19,10 +19,13 @@ def convert_in_bulk(column: pd.Series, kind: ColumnType | None) -> Typed | None:
     """The converted column, or None if it needs a closer look."""
     if len(column) <= FREE_TEXT or kind not in (None, "text", "date") or column.dtype == "category":
         return None
-    sample = column.iloc[:: len(column) // 100].dropna()
-    if sample.nunique() < 0.9 * len(sample) or column.iloc[: 2 * FREE_TEXT].nunique() <= FREE_TEXT:
+    picked = (
+        column.iat[row] for row in range(0, len(column), len(column) // 100)
+    )  # a slice would copy it all
+    sample = [cell for cell in picked if isinstance(cell, str)]
+    if len(set(sample)) < 0.9 * len(sample) or column.iloc[: 2 * FREE_TEXT].nunique() <= FREE_TEXT:
         return None
-    texts = [text for text in map(str.strip, sample.tolist()) if text not in GAPS]
+    texts = [text for text in map(str.strip, sample) if text not in GAPS]
     is_text = kind == "text" or (kind is None and likely_kind(texts) is None)
     if not is_text and not all(map(_ISO.fullmatch, texts)):
         return None

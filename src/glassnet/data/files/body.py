@@ -59,6 +59,7 @@ class Body:
 
         places, values = sorted(numbers), np.empty((len(numbers), len(self.offsets)))
         others = [place for place in range(self.width) if place not in numbers]
+        sizes = []  # of each column's largest number, block by block
 
         def parse(rows: tuple[int, int]) -> pd.DataFrame:
             """Move a block's numbers into `values`, so that its memory can be reused. Returns its text."""
@@ -66,12 +67,13 @@ class Body:
             found = block[places] if others else block
             if words := [place for place, dtype in found.dtypes.items() if dtype.kind not in "if"]:
                 found = found.drop(columns=words).reindex(columns=places, fill_value=np.inf)
-            values[:, slice(*rows)] = found.to_numpy(np.float64).T
+            part = values[:, slice(*rows)]
+            part[:] = found.to_numpy(np.float64).T
+            sizes.append(np.fmax(np.fmax.reduce(part, 1, initial=0), -np.fmin.reduce(part, 1, initial=0)))
             return block[others]
 
         columns: dict[Any, Any] = dict(_joined(on_all_cores(parse, self._spans())).items())
-        largest = np.fmax(np.fmax.reduce(values, 1, initial=0), -np.fmin.reduce(values, 1, initial=0))
-        for place, column, size in zip(places, values, largest, strict=True):
+        for place, column, size in zip(places, values, np.max(sizes, axis=0), strict=True):
             if size < (1e15 if place in wholes else np.inf):  # longer digits may be codes
                 columns[place] = column
         if failed := sorted(set(numbers) - set(columns)):

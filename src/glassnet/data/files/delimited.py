@@ -46,11 +46,11 @@ def read_delimited(data: memoryview, options: ReadOptions, wanted: Mapping[str, 
         data, separator = memoryview(spaces_to_tabs(spaced)), "\t"
 
     data, shape = outline(data, separator)
-    if not shape.widths.any():
-        raise InputError("It is empty.")
     if quotes_explain_long_rows(data, separator, shape):
         data, shape = outline(double_quoted(data, separator), separator)
     widest = int(shape.widths.max())
+    if not widest:
+        raise InputError("It is empty.")
     check_table_size(int(np.count_nonzero(shape.widths)) - 1, widest)
     count = head_rows(widest, options.header)
     head_end = next(iter(shape.offsets[shape.widths > 0][count:]), len(data))

@@ -6,11 +6,12 @@ from functools import cache
 import numpy as np
 
 from glassnet.data.files.outline import Outline
-from glassnet.data.files.records import first_rows
+from glassnet.data.files.records import records
 from glassnet.data.files.text import unix_lines
 
 _HEAD_BYTES = 100_000
 _ROWS_TO_TRY = 20
+_LETTER = r"[\w\x80-\xff]"
 _ESCAPED = re.compile(rb"''|\\'")
 
 
@@ -29,10 +30,11 @@ def is_single_quoted(data: memoryview, separator: str) -> bool:
 
 def quotes_explain_long_rows(data: memoryview, separator: str, shape: Outline) -> bool:
     """Some programs quote only the cells that hold a separator, and the first may be far down."""
-    usual = np.bincount(shape.widths)[1:].argmax() + 1
+    usual = np.bincount(shape.widths, minlength=2)[1:].argmax() + 1
     for row in np.flatnonzero(shape.widths > usual)[:_ROWS_TO_TRY]:
         line = data[shape.offsets[row] : next(iter(shape.offsets[row + 1 :]), len(data))]
-        if len(first_rows(bytes(double_quoted(line, separator)), separator, 1)[0][1]) == usual:
+        _, cells = next(records(bytes(double_quoted(line, separator)), separator))
+        if len(cells) == usual:
             return True
     return False
 
@@ -48,6 +50,6 @@ def double_quoted(data: memoryview, separator: str) -> memoryview:
 def _quoted_cell(separator: str) -> re.Pattern[bytes]:
     """A whole cell in either kind of quotes. Group 1 is what single ones hold."""
     edge, padding = f"[{re.escape(separator)}\n]", "" if separator == " " else " *+"
-    inner_quote = rf"''|\\'(?!{edge})|(?<=\w)'(?=\w)"  # doubled, escaped, or left bare as in O'Brien
+    inner_quote = rf"''|\\'(?!{edge})|(?<={_LETTER})'(?={_LETTER})"  # the last is as in O'Brien
     single, double = rf"'((?:{inner_quote}|[^'])*+)'", '"(?:[^"]|"")*+"'
     return re.compile(rf"(?:^|(?<={edge})){padding}(?:{single}|{double}){padding}(?={edge})".encode())
