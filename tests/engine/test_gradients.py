@@ -58,6 +58,14 @@ def test_products_of_any_shape_match_plain_matrix_algebra(sizes, rows):
     np.testing.assert_allclose(network.parameters - step.parameters, expected, rtol=1e-3, atol=1e-4)
 
 
+def test_a_layer_too_large_for_the_cache_gives_the_same_sums_for_any_batch():
+    network, X = gn.mlp([701, 403]), normal(35, 701)
+    together = network.predict(X)
+    np.testing.assert_allclose(together, X @ network.weights[0], atol=1e-4)
+    for count in (1, 17):
+        np.testing.assert_array_equal(network.predict(X[:count]), together[:count])
+
+
 @few
 @given(width=widths, rows=rows, activation=st.sampled_from(["tanh", "relu", "silu"]))
 def test_input_scales_and_skips(width, rows, activation):

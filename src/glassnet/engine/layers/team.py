@@ -12,7 +12,7 @@ from glassnet.engine.records import Operation
 
 @Entry
 def team_forward(op: Operation, rows: int) -> None:
-    team_transposed_product(op.weights, op.inputs, op.sums, rows)
+    team_transposed_product(op.weights, op.inputs, op.sums, rows, False)
 
 
 @Entry
@@ -22,7 +22,7 @@ def team_backward(op: Operation, rows: int) -> None:
         for i in range(inputs.rows):
             d_weights[i, j * LANES] += dots_side_by_side(inputs, i, d_sums, j, rows)
     if op.d_inputs.rows:
-        team_product(op.weights, d_sums, op.d_inputs, rows)
+        team_product(op.weights, d_sums, op.d_inputs, rows, False)
 
 
 @dataclass(frozen=True, repr=False)

@@ -12,7 +12,7 @@ from glassnet.engine.machine.loops import afresh, counting, pieces, plus, variab
 from glassnet.engine.machine.matrices import COLUMNS, ROWS, corner, load, store
 from glassnet.engine.machine.teaching import INTEGER, IR, SINGLE, Builder, call_llvm, instruction
 from glassnet.engine.machine.turning import lane_totals
-from glassnet.engine.machine.vectors import FLOATS, HALVINGS, VECTOR, ZEROS, spread
+from glassnet.engine.machine.vectors import FLOATS, VECTOR, ZEROS, spread
 
 _WIDEST = REGISTERS // 8  # in vectors
 _DOT_BLOCKS = (  # for each width of block, its heights
@@ -23,21 +23,19 @@ _DOT_BLOCKS = (  # for each width of block, its heights
 _ZERO = INTEGER(0)
 
 
-def _product(*, transposed: bool, add: bool = False, team: bool = False) -> Callable[..., None]:
-    """Make `f(left, right, out, columns)`, which works on the first `columns` of `right` and `out`.
+def _product(*, transposed: bool, team: bool = False) -> Callable[..., None]:
+    """Make `f(left, right, out, columns, adding)`, which works on the first `columns` of `right` and `out`.
 
-    For a `team`, each number of `left` is a whole vector, with a lane for each member.
+    It overwrites `out`, unless `adding`. For a `team`, each number of `left` is a vector, a lane a member.
     """
     step, number = (LANES, FLOATS) if team else (1, SINGLE)
     widths = sorted({_WIDEST, 1}, reverse=True) if team else list(range(_WIDEST, 0, -1))
 
-    def emit(builder: Builder, left: IR, right: IR, out: IR, columns: IR) -> None:
+    def emit(builder: Builder, left: IR, right: IR, out: IR, columns: IR, adding: IR) -> None:
         vectors = builder.udiv(plus(builder, columns, LANES - 1), INTEGER(LANES))
         for vector, wide in pieces(builder, vectors, widths):
-            column, rows = (
-                builder.mul(vector, INTEGER(LANES)),
-                afresh(builder, builder.extract_value(out, ROWS)),
-            )
+            column = builder.mul(vector, INTEGER(LANES))
+            rows = afresh(builder, builder.extract_value(out, ROWS))
             tallest, done = min(8, (REGISTERS - 2) // wide - 1), _ZERO
             if wide <= _WIDEST // 2 and not team:
                 # A bias often leaves one row over. Alone, each of its sums would wait for the one before.
@@ -45,22 +43,21 @@ def _product(*, transposed: bool, add: bool = False, team: bool = False) -> Call
                 fits = builder.and_(one_over, builder.icmp_signed(">", rows, INTEGER(tallest)))
                 done = builder.select(fits, INTEGER(tallest + 1), done)
                 with builder.if_then(fits):
-                    block(builder, (left, right, out), _ZERO, column, tallest + 1, wide)
+                    block(builder, (left, right, out), adding, _ZERO, column, tallest + 1, wide)
             for row, tall in pieces(builder, rows, [3, 2, 1] if team else [tallest, 4, 2, 1], done):
-                block(builder, (left, right, out), row, column, tall, wide)
+                block(builder, (left, right, out), adding, row, column, tall, wide)
 
     def block(
-        builder: Builder, matrices: tuple[IR, IR, IR], row: IR, column: IR, tall: int, wide: int
+        builder: Builder, matrices: tuple[IR, ...], adding: IR, row: IR, column: IR, tall: int, wide: int
     ) -> None:
         first = (_ZERO, builder.mul(row, INTEGER(step))) if transposed else (row, _ZERO)
         starts = first, (_ZERO, column), (row, column)
         left, right, out = (corner(builder, view, *at) for view, at in zip(matrices, starts, strict=True))
         columns = range(0, wide * LANES, LANES)
-        sums = {
-            (i, j): variable(builder, load(builder, out, i, j) if add else ZEROS)
-            for i in range(tall)
-            for j in columns
-        }
+        sums = {(i, j): variable(builder, ZEROS) for i in range(tall) for j in columns}
+        with builder.if_then(adding):
+            for (i, j), held in sums.items():
+                builder.store(load(builder, out, i, j), held)
         with counting(builder, builder.extract_value(right, ROWS)) as k:
             vectors = {j: load(builder, right, k, j) for j in columns}
             for i in range(tall):
@@ -75,10 +72,8 @@ def _product(*, transposed: bool, add: bool = False, team: bool = False) -> Call
     return instruction()(emit)
 
 
-product = _product(transposed=False)  # out = left × right
-transposed_product = _product(transposed=True)  # out = leftᵀ × right
-add_product = _product(transposed=False, add=True)  # out += left × right
-add_transposed_product = _product(transposed=True, add=True)  # out += leftᵀ × right
+product = _product(transposed=False)  # left × right
+transposed_product = _product(transposed=True)  # leftᵀ × right
 team_product = _product(transposed=False, team=True)
 team_transposed_product = _product(transposed=True, team=True)
 
@@ -118,8 +113,8 @@ def dots_side_by_side(builder: Builder, left: IR, i: IR, right: IR, j: IR, colum
             column = plus(builder, group, at * LANES)
             _multiply_add(builder, load(builder, left, i, column), load(builder, right, j, column), partial)
     sums = [builder.load(partial) for partial in held]
-    for half in HALVINGS:
-        sums = [builder.fadd(a, b) for a, b in zip(sums[:half], sums[half:], strict=True)]
+    while len(sums) > 1:
+        sums = list(map(builder.fadd, sums[::2], sums[1::2]))
     return sums[0]
 
 

@@ -4,11 +4,13 @@ A tile is stored [unit, row], so the usual route fills a vector with rows. A few
 empty, so they go sideways, with units in the lanes. Costs are in rough processor cycles.
 """
 
-from glassnet.engine.machine.blocks import add_dots, add_product, product, transposed_product
+from glassnet.engine.machine.blocks import add_dots, product, transposed_product
 from glassnet.engine.machine.compiler import kernel
 from glassnet.engine.machine.host import LANES, padded
 from glassnet.engine.machine.matrices import Matrix, get, part, part_across, put, reshaped
 from glassnet.engine.machine.turning import transpose_square
+
+_CACHED = 250_000  # the most weights that stay near the core
 
 
 @kernel
@@ -17,10 +19,18 @@ def weighted_sums(weights: Matrix, inputs: Matrix, out: Matrix, rows: int, scrat
     few = rows % LANES
     if not few * (inputs.rows * padded(out.rows) // LANES + 3 * out.rows) < inputs.rows * out.rows // 2:
         few = 0
-    transposed_product(weights, inputs, out, rows - few)
+    turned = reshaped(scratch, few, padded(out.rows))
+    # Weights from far away go a band of rows at a time, so that each is fetched once, and in order.
+    step = weights.rows if weights.rows * out.rows < _CACHED else max(48, _CACHED // 8 // out.rows)
+    first = 0
+    while first < weights.rows:
+        count = min(step, weights.rows - first)
+        band, given = part(weights, first, count), part(inputs, first, count)
+        transposed_product(band, given, out, rows - few, first > 0)
+        if few:
+            transposed_product(part_across(given, rows - few, few), band, turned, out.rows, first > 0)
+        first += count
     if few:
-        turned = reshaped(scratch, few, padded(out.rows))
-        transposed_product(part_across(inputs, rows - few, few), weights, turned, out.rows)
         for unit in range(out.rows):
             # Spare lanes repeat the last row, as everywhere.
             out[unit, rows - few] = get(turned, few - 1, unit)
@@ -40,7 +50,7 @@ def sideways_rows(inputs: int, units: int, rows: int) -> int:
 def blame_inputs(weights: Matrix, blames: Matrix, out: Matrix, rows: int, scratch: Matrix) -> None:
     """out = weights × blames."""
     few = sideways_rows(out.rows, blames.rows, rows)
-    product(weights, blames, out, rows - few)
+    product(weights, blames, out, rows - few, False)
     if few:
         last = part_across(out, rows - few, few)
         clear(last, few)
@@ -65,7 +75,7 @@ def add_outer_sum(left: Matrix, right: Matrix, out: Matrix, rows: int, scratch: 
             left, right, out = right, left, reshaped(out, 1, out.rows)
         add_dots(left, right, out, rows, 0, 1)
     else:
-        add_product(left, transposed(right, rows, scratch), out, right.rows)
+        product(left, transposed(right, rows, scratch), out, right.rows, True)
 
 
 @kernel

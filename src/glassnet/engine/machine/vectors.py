@@ -39,7 +39,7 @@ class Vector(Protocol):
 FLOATS = ir.VectorType(SINGLE, LANES)
 WHOLES = ir.VectorType(ir.IntType(32), LANES)
 ZEROS = FLOATS([0.0] * LANES)
-HALVINGS = [LANES >> shift for shift in range(1, LANES.bit_length())]
+HALVINGS = LANES.bit_length() - 1  # that take a vector down to one lane
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
@@ -144,9 +144,9 @@ def binary_exponent(builder: Builder, x: IR) -> IR:
 
 @instruction(types.float64)
 def total(builder: Builder, x: IR) -> IR:
-    """The sum of the lanes."""
-    for half in HALVINGS:
-        x = builder.fadd(x, shuffled(builder, x, x, [lane ^ half for lane in range(LANES)]))
+    """The sum of the lanes: neighbours first, then neighbouring pairs, and so on."""
+    for level in range(HALVINGS):
+        x = builder.fadd(x, shuffled(builder, x, x, [lane ^ 2**level for lane in range(LANES)]))
     return builder.fpext(builder.extract_element(x, INTEGER(0)), ir.DoubleType())
 
 
