@@ -48,6 +48,18 @@ def test_each_epoch_studies_every_row_once_in_a_new_order_and_averages_its_batch
     assert orders[0] != orders[1]
 
 
+@pytest.mark.parametrize(
+    ("options", "losses"),
+    [
+        ({"batch_size": 32}, [0.970528, 0.871283, 0.854232]),
+        ({"dropout": 0.3}, [1.249955, 0.972961, 1.131721]),
+    ],
+)
+def test_shuffles_and_dropout_draw_what_saved_experiments_drew(options, losses):
+    run = gn.train(gn.mlp([3, 27, 1], "tanh"), X[:192], Y[:192], epochs=3, seed=5, **options)
+    assert run.losses == pytest.approx(losses, abs=1e-5)
+
+
 @given(st.lists(st.integers(0, 9), max_size=6))
 def test_pauses_snapshots_and_pickles_change_no_bit(pauses):
     run = busy_run()

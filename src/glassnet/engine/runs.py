@@ -273,7 +273,7 @@ class Run:
         """The table for the present rows and options, with the loop pointed at it."""
         loop, training = self._loop, self.training
         space = self._new_workspace(
-            tile_width(self.network.layout, loop.batch_size),
+            tile_width(self.network.layout, loop.batch_size, training.dropout),
             loss=loss_for(self.network.output, training.loss),
             target_columns=self._studied.target_columns,
             gradient=self._updater.gradient,

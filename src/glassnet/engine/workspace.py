@@ -20,17 +20,23 @@ from glassnet.engine.machine.matrices import Floats, Integers, Matrix, address_o
 from glassnet.engine.passes import Visit, visit_rows
 from glassnet.engine.records import Operation, Scoring, Tile
 
-_FIRST_CACHE, _SECOND_CACHE = 32_000, 500_000  # in bytes, at the small end of what cores have
+_SECOND_CACHE, _LAST_CACHE = 500_000, 16_000_000  # in bytes, at the small end of what cores have
+_WORK_A_TILE = 1_200_000_000  # multiplications; Ctrl-C is not heard inside a tile
 _WORK_A_CALL = 300_000_000  # multiplications between returns to Python: some hundredths of a second
 
 
-def tile_width(layout: Layout, rows: int) -> int:
+def tile_width(layout: Layout, rows: int, dropout: float = 0) -> int:
     """How many rows to take at once, in tiles of about equal size."""
     row_bytes = 8 * layout.units  # its outputs and its blame
     fewest = 2 * LANES if layout.units < 100_000 else LANES  # two vectors share each weight that is loaded
-    # Fill the first cache if rows are tiny. Take more if the weights must come from far away for each tile.
-    wanted = max(_FIRST_CACHE // row_bytes, 128 if 8 * layout.parameter_count > _SECOND_CACHE else 64)
-    most = max(min(wanted, 256, 2 * _SECOND_CACHE // row_bytes) // LANES * LANES, fewest)
+    # Dropout needs more room for a row. It also draws for each tile, so saved experiments rely on its widths.
+    room, longest = (32_000, 256) if dropout else (120_000, 512)
+    # Take many rows if they are tiny, or if the weights must come from far away for each tile.
+    wanted = max(room // row_bytes, 128 if 8 * layout.parameter_count > _SECOND_CACHE else 64)
+    most = max(min(wanted, longest, 2 * _SECOND_CACHE // row_bytes) // LANES * LANES, fewest)
+    if 8 * layout.parameter_count > _LAST_CACHE:  # a tile that spills costs less than weights from memory
+        spilled = min(256, 4 * layout.parameter_count // row_bytes, _WORK_A_TILE // layout.work)
+        most = max(most, spilled // fewest * fewest)
     return padded(math.ceil(rows / math.ceil(rows / most))) if rows else LANES
 
 
@@ -55,8 +61,9 @@ class Workspace:
         keep: bool = False,
     ) -> None:
         self.layout, self.width, self._keep = layout, width, keep
-        self._parameters, self._gradient = parameters, gradient
-        self._alive: list[Any] = []  # whatever the table points to
+        self._parameters = matrix(parameters, overhang=LANES)
+        self._gradient = None if gradient is None else matrix(gradient, overhang=LANES)
+        self._alive: list[Any] = [parameters, gradient]  # whatever the table points to
         self.draw = np.zeros(1, np.int64)
         self._scratch = self._set_aside_memory(target_columns, dropout)
 
@@ -212,8 +219,9 @@ def program(calls: list[Call]) -> Any:
     return np.array([(entry.address, ctypes.addressof(record)) for entry, record in calls if entry], np.int64)
 
 
-def _parameters_of(line: Line, flat: Floats) -> Matrix:
+def _parameters_of(line: Line, flat: Matrix) -> Matrix:
     """A layer's weights as a matrix, with its biases as the last row."""
-    columns, start = line.weight_shape[-1], address_of(flat)
-    end = start + 4 * (len(flat) + LANES)
-    return Matrix(start + 4 * line.first, (line.end - line.first) // columns, columns, columns, end)
+    columns = line.weight_shape[-1]
+    return Matrix(
+        flat.address + 4 * line.first, (line.end - line.first) // columns, columns, columns, flat.end
+    )
