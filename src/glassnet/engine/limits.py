@@ -14,7 +14,7 @@ MAX_WORK = 200_000_000  # multiplications for one row; it keeps a tile short eno
 def whole(name: str, value: object, lowest: int = 1, highest: int = 2**62) -> int:
     if (
         isinstance(value, bool)
-        or not isinstance(value, numbers.Integral)
+        or not isinstance(value, (int, numbers.Integral))
         or not lowest <= int(value) <= highest
     ):
         span = f"{lowest} or more" if highest == 2**62 else f"from {lowest} to {highest:,}"
@@ -23,7 +23,11 @@ def whole(name: str, value: object, lowest: int = 1, highest: int = 2**62) -> in
 
 
 def number(name: str, value: object, lowest: float = 0, below: float = math.inf) -> float:
-    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not lowest <= float(value) < below:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, (float, numbers.Real))
+        or not lowest <= float(value) < below
+    ):
         span = f"{lowest:g} or more" if below == math.inf else f"from {lowest:g} to under {below:g}"
         raise InputError(f"{name} must be a finite number, {span}, not {value!r}.")
     return float(value)

@@ -70,16 +70,19 @@ def train_many(
 
     abandoned = threading.Event()
     rows = len(next(iter(checked.values())).places) if runs else 0
-    teams = pick_teams(runs, rows) if held_back is None else [[run] for run in runs]
+    teams = pick_teams(runs, rows) if held_back is None and len(runs) > 1 else [[run] for run in runs]
 
     def finish(team: list[Run]) -> None:
         finish_together(team, checked[_ends(team[0].network)], abandoned)
 
-    with ThreadPoolExecutor(threads) as pool:
-        try:
-            list((pool.map if threads > 1 else map)(finish, teams))
-        finally:
-            abandoned.set()  # after Ctrl-C, the other threads must not train on unseen
+    if threads == 1:
+        list(map(finish, teams))
+    else:
+        with ThreadPoolExecutor(threads) as pool:
+            try:
+                list(pool.map(finish, teams))
+            finally:
+                abandoned.set()  # after Ctrl-C, the other threads must not train on unseen
     _warn_of_blow_ups(runs)
     return runs
 
@@ -90,7 +93,7 @@ def _ends(network: Network) -> object:
 
 
 def _warn_of_blow_ups(runs: list[Run]) -> None:
-    stops = [run.stop for run in runs if run.stop and run.stop.reason == "blew_up"]
+    stops = [stop for run in runs if (stop := run.stop) and stop.reason == "blew_up"]
     if stops:
         count = f"{len(stops)} of {len(runs)} runs blew up. The first: " if len(runs) > 1 else ""
         warnings.warn(count + stops[0].message, BlewUpWarning, stacklevel=3)
