@@ -1,6 +1,7 @@
 """The engine beside warm JAX, PyTorch and scikit-learn, taking turns on one core.
 
     python benchmarks/engine.py [seven | convnets | shapes] [--only NAME ...] [--peers NAME ...] [--rounds N]
+                                [--avx2]
 
 A ratio is the peer's CPU time over glassnet's. Memory is the peak of the whole process, imports included.
 Exits 1 if a peer's final loss is more than 5% from glassnet's.
@@ -8,8 +9,9 @@ Exits 1 if a peer's final loss is more than 5% from glassnet's.
 
 import argparse
 import sys
+import tempfile
 
-from race.referee import Field, matrix_product_rate, use_one_core
+from race.referee import Field, hide_avx512, measure_core, use_one_core
 from race.workloads import CONVNETS, SEVEN, neighbours
 
 SUITES = {
@@ -43,14 +45,20 @@ def main():
     parser.add_argument("--only", nargs="+")
     parser.add_argument("--peers", nargs="+")
     parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--avx2", action="store_true", help="hide AVX-512 from every library")
     asked = parser.parse_args()
     use_one_core()
-    from glassnet.engine.machine.host import LANES
+    with tempfile.TemporaryDirectory() as folder:
+        if asked.avx2:
+            hide_avx512(folder)
+        run_suite(asked)
 
+
+def run_suite(asked):
     workloads, peers = SUITES[asked.suite]
     workloads = [work for work in workloads if not asked.only or work.name in asked.only]
-    rate, disagree = matrix_product_rate(), []
-    print(f"{LANES} lanes. Best float32 matrix product: {rate / 1e9:.0f} GFLOP/s.")
+    (lanes, rate), disagree = measure_core(), []
+    print(f"{lanes} lanes. Best float32 matrix product: {rate / 1e9:.0f} GFLOP/s.")
     for together in [workloads] if asked.suite == "shapes" else [[work] for work in workloads]:
         with Field(["glassnet", *(asked.peers or peers)]) as field:
             disagree += [

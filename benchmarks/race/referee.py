@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import statistics
+import subprocess
 import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
@@ -28,6 +29,14 @@ def use_one_core():
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     os.environ.pop("OPENBLAS_CORETYPE", None)  # it can hold the peers' BLAS to an older processor's code
+
+
+def hide_avx512(folder):
+    """Processes started later see a processor that stops at AVX2. It needs a C compiler."""
+    library = Path(folder, "hide_avx512.so")
+    source = Path(__file__).with_name("hide_avx512.c")
+    subprocess.run(["cc", "-O2", "-shared", "-fPIC", source, "-o", library], check=True)
+    os.environ["LD_PRELOAD"] = str(library)
 
 
 class Field:
@@ -58,10 +67,16 @@ class Field:
         }
 
 
-def matrix_product_rate():
-    """The best float32 rate that NumPy or JAX reaches on this core, in FLOP/s."""
+def measure_core():
+    """The engine's lanes, and the best float32 rate that NumPy or JAX reaches on this core, in FLOP/s."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(_best_rate).result()
+        return pool.submit(_lanes).result(), pool.submit(_best_rate).result()
+
+
+def _lanes():
+    from glassnet.engine.machine.host import LANES
+
+    return LANES
 
 
 def _best_rate():

@@ -107,11 +107,12 @@ def neighbours():
         (51, 100, 7),
         (201, 131, 67, 2),
         (333, 517, 5),
+        (50, 2048, 2048, 3),
     ]
     for inputs, *layers in shapes:
         weights = sum(a * b for a, b in zip([inputs, *layers], layers, strict=False))
         for batch in (1, 3, 17, 100, 1000):
-            per_epoch = max(2, min(500, 2000 // batch))
+            per_epoch = max(2, min(500, 2000 // batch, 10**8 // weights))
             epochs = int(np.clip(1e9 / ((weights + 500) * (batch + 16) * per_epoch), 1, 20))
             name = f"{'-'.join(map(str, [inputs, *layers]))} × {batch}"
             yield Workload(
