@@ -135,9 +135,7 @@ def study(folder, path, target):
 
 
 def whole_jobs(folder, tables, long, only):
-    print(
-        f"{'table, rows':26}   study   memory  limit   script   memory  script/study"
-    )
+    print(f"{'table, rows':26}   study   memory  limit   script   memory  script/study")
     for shape in SHAPES + LONG_SHAPES * long:
         if only in shape.name:
             small = shape.rows <= 1000

@@ -2,11 +2,14 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.linear_model import Ridge
+from sklearn.metrics import log_loss
 from sklearn.metrics import root_mean_squared_error as rmse
 
 from glassnet.data.columns import typed_frame
+from glassnet.studies import rival_inputs
 from glassnet.studies.rivals import fit_booster, fit_linear
 from glassnet.studies.screening import ranking
 
@@ -46,6 +49,25 @@ def test_the_booster_can_learn_from_thirty_rows():
 def test_the_booster_stops_before_it_learns_noise():
     X = np.random.default_rng(0).normal(size=(2000, 6))
     assert held_back_miss(fit_booster, X[:, 1:], X[:, 0], 500) < 1.03 * X[500:, 0].std()
+
+
+@pytest.mark.parametrize("labels", [3, 900])
+def test_a_table_that_is_encoded_in_blocks_comes_out_the_same(labels, monkeypatch):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({"x": random.normal(size=2500), "kind": random.integers(labels, size=2500)})
+    table = typed_frame(table, {"kind": "category"})
+    whole = rival_inputs.linear_inputs(table)[0]
+    monkeypatch.setattr(rival_inputs, "BLOCK_CELLS", 1)
+    assert (rival_inputs.linear_inputs(table)[0] != whole).sum() == 0
+
+
+@pytest.mark.parametrize(("apart", "share_of_guessing"), [(0, 1.05), (2, 0.5)])
+def test_with_many_classes_the_booster_stops_on_noise_and_goes_on_with_a_signal(apart, share_of_guessing):
+    random = np.random.default_rng(0)
+    y = np.arange(1000) % 25
+    table = typed_frame(random.normal(size=(1000, 5)) + apart * random.normal(size=(25, 5))[y])
+    chances = fit_booster(table[:600], y[:600], np.arange(600), 25, 0)(table[600:])
+    assert log_loss(y[600:], chances) < share_of_guessing * np.log(25)
 
 
 def test_the_booster_finds_the_few_columns_that_matter_among_hundreds():

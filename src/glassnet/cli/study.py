@@ -1,7 +1,8 @@
 """`glassnet study`: does a network help on this table, or on these pictures?"""
 
-import atexit
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from json import dumps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, cast
@@ -20,6 +21,17 @@ MOST_LEFT_OUT = 15
 
 def _option(metavar: str, text: str) -> object:
     return typer.Option(metavar=metavar, help=text, show_default=False)
+
+
+@contextmanager
+def _for_good() -> Iterator[None]:
+    """What imports make is never garbage, and searching it again and again is a tenth of a small study."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def study(
@@ -67,9 +79,9 @@ def study(
         raise InputError(
             "Name a table or a folder of pictures to study. To see an example: glassnet study commute"
         )
-    atexit.register(gc.freeze)  # or Python spends a third of a second sweeping up numba and scikit-learn
-    from glassnet.studies.folder import NEW_PREDICTIONS, check_folder, numbered_folder
-    from glassnet.studies.sources import open_source
+    with _for_good():
+        from glassnet.studies.folder import NEW_PREDICTIONS, check_folder, numbered_folder
+        from glassnet.studies.sources import open_source
 
     inputs = [Path(data), *([predict] if predict else [])]
     check_folder(out or numbered_folder(), overwrite, inputs, predicting=predict is not None)
@@ -77,8 +89,9 @@ def study(
     with progress("Reading") as update:
         source = open_source(data, options, update)
 
-    from glassnet.studies.brief import make_brief
-    from glassnet.studies.run import carry_out
+    with _for_good():
+        from glassnet.studies.brief import make_brief
+        from glassnet.studies.run import carry_out
 
     brief = make_brief(
         source,

@@ -20,6 +20,7 @@ Encoder = Callable[[Any], Any]
 BOOSTER_LABELS = 254  # the most that scikit-learn's booster takes
 BOOSTER_PIXELS = 200
 SCALING_ROWS = 100_000
+BLOCK_CELLS = 250_000
 WILD = 30  # times the range of the ordinary values
 DENSE_CELLS = 2_000_000  # with more one-hots than this, and many to a row, they are kept sparse
 
@@ -68,7 +69,7 @@ def linear_inputs(inputs: Inputs) -> tuple[Any, Encoder]:
             return np.hstack([dense, hot.toarray()])
         return sparse.hstack([sparse.csr_array(dense), hot], format="csr")
 
-    return encode(values), lambda table: encode(encoding.values(table))
+    return _in_blocks(encode, values), lambda table: _in_blocks(encode, encoding.values(table))
 
 
 def booster_inputs(inputs: Inputs) -> tuple[Floats, Encoder, list[int]]:
@@ -99,6 +100,19 @@ def _fit_encoding(table: pd.DataFrame, most_labels: int = MAX_CATEGORIES) -> tup
     order = content_order(values, [column.name for column in columns])
     values = values[:, order]
     return rich_operations(tuple(columns[place] for place in order), values), values
+
+
+def _in_blocks(encode: Encoder, values: Floats) -> Any:
+    """Encoding makes many copies, so a long table goes a block at a time."""
+    rows = max(BLOCK_CELLS // values.shape[1], 1000)
+    first, starts = encode(values[:rows]), range(rows, len(values), rows)
+    if sparse.issparse(first):
+        return sparse.vstack([first, *(encode(values[at : at + rows]) for at in starts)], format="csr")
+    whole = np.empty((len(values), first.shape[1]))
+    whole[:rows] = first
+    for at in starts:
+        whole[at : at + rows] = encode(values[at : at + rows])
+    return whole
 
 
 def _tamer(numbers: Floats, measured: list[bool]) -> Callable[[Floats], Floats]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.base import clone
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 from sklearn.linear_model import LogisticRegression, Ridge
 
@@ -20,6 +21,7 @@ Predictor = Callable[[Inputs], Floats]  # numbers, or (rows, classes) chances
 PENALTIES = 10.0 ** np.arange(4, -4.5, -1)
 PENALTY_ROWS = 4000  # with more rows than this, the penalty hardly matters
 BINS = 6000
+FEW_ROUNDS = 25
 BOOSTER_COLUMNS = 100
 BOOSTER_SPACE: dict[str, list[Any]] = {
     "learning_rate": [0.03, 0.06, 0.1, 0.2],
@@ -39,6 +41,7 @@ def fit_baseline(y: NDArray[Any], classes: int, metric: str) -> Predictor:
 def fit_linear(inputs: Inputs, y: NDArray[Any], groups: Indices, classes: int, seed: int) -> Predictor:
     """Ridge or logistic regression, with the penalty eased until the inner folds' score stops improving."""
     X, encode = linear_inputs(inputs)
+    X = X.astype(np.float32, copy=False) if classes else X  # twice as quick, and ample for a search by steps
     some = sample(len(y), max(PENALTY_ROWS, 20 * classes), seed)
     folds = [Fold(some[a], some[b]) for a, b in inner_folds(y[some], groups[some], classes, seed)]
     # Many rows choose a penalty steadily, and so do many classes, since each row is then many questions.
@@ -67,7 +70,7 @@ def fit_linear(inputs: Inputs, y: NDArray[Any], groups: Indices, classes: int, s
         # A classifier's lightest penalties are its slowest to fit, and once it is overconfident it stays so.
         if worse == (2 if classes else 4) or (classes and loss > 1.05 * best_loss):
             break
-    final = fit(start.set_params(tol=1e-4), best, X, y)
+    final = fit(start.set_params(tol=1e-4) if classes else Ridge(copy_X=False), best, X, y)
     return lambda inputs: _outputs(final, encode(inputs))
 
 
@@ -91,13 +94,23 @@ def fit_booster(
     model.set_params(max_bins=int(np.clip(max(BINS // X.shape[1], labels), 16, 255)))
     model.set_params(**_booster_settings(len(y), X.shape[1], classes) | settings)
 
-    rounds = 30
-    if len(held):
-        model.set_params(early_stopping=True).fit(X[studied], y[studied], X_val=X[held], y_val=y[held])
-        rounds = max(1, int(np.argmax(model.validation_score_)))
-    if len(y) < 5000 or not len(held):  # a small table cannot spare its inner fold
+    trial = {"X": X[studied], "y": y[studied], "X_val": X[held], "y_val": y[held]}
+    if len(y) >= 5000 and len(held):
+        model.set_params(early_stopping=True).fit(**trial)
+    else:  # a small table cannot spare its inner fold, which only counts the rounds
+        rounds = _best_rounds(clone(model), trial) if len(held) else 30
         model.set_params(early_stopping=False, max_iter=rounds).fit(X, y)
     return lambda inputs: _outputs(model, encode(inputs)[:, used]) * scale + center
+
+
+def _best_rounds(model: Any, trial: dict[str, Any]) -> int:
+    """With many classes there are few rounds, and a booster that starts well will use them all."""
+    most = int(model.set_params(early_stopping=True, warm_start=True).max_iter)
+    if most <= FEW_ROUNDS:
+        *_, before, after = model.set_params(max_iter=5).fit(**trial).validation_score_
+        if after - before > 0.015 * abs(after):
+            return most
+    return max(1, int(np.argmax(model.set_params(max_iter=most).fit(**trial).validation_score_)))
 
 
 def _worth_trying(

@@ -37,7 +37,7 @@ def find_series(features: pd.DataFrame, y: NDArray[Any], classes: int, copies: I
         labels = np.zeros(len(early), np.intp)
         return whole if not _steps_together(features, early) and _features_drift(features, labels) else None
     # A table that is sorted by class has one spell of each, and two such tables joined have two.
-    spells = np.count_nonzero(np.diff(y[rows])) + 1
+    spells = int(np.count_nonzero(np.diff(y[rows]))) + 1
     if not _features_drift(features, early, is_sorted=spells <= 2 * classes):
         return None
     if spells > classes:
@@ -81,13 +81,14 @@ def _steps_together(features: pd.DataFrame, y: Floats) -> bool:
 
 def _features_drift(features: pd.DataFrame, labels: Indices, is_sorted: bool = False) -> bool:
     """Whether features drift among rows with one label. In a sorted table most must, and plainly."""
-    measured, block_ends = [], np.zeros(len(labels) - 1, bool)
+    measured: list[Floats] = []
+    block_ends = np.zeros(len(labels) - 1, bool)
     for _, column in features.items():
         values = codes(column)
         if np.mean(changes := np.diff(values) != 0) < 0.1 and _persistence(values) > 0.8:
             block_ends |= changes
         elif is_ordered(column) and values.max() + 1 >= FEWEST_LEVELS:
-            measured.append(pd.Series(numbers(column)).rank().to_numpy())
+            measured.append(pd.Series(numbers(column)).rank().to_numpy(np.float64))
     kinds = codes(np.r_[0, np.cumsum(block_ends)] * (labels.max() + 1) + labels)
     columns = [(ranks[~np.isnan(ranks)], kinds[~np.isnan(ranks)]) for ranks in measured]
     if is_sorted or block_ends.any() or any(_one_way(ranks) for ranks, _ in columns):

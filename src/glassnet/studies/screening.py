@@ -34,7 +34,7 @@ def _bands(values: Floats, categories: Sequence[int]) -> Indices:
     edges = np.take_along_axis(np.sort(values, axis=0), np.arange(BANDS)[:, None] * known // BANDS, axis=0)
     bands = ((values > edges[:, None]).sum(axis=0, dtype=np.uint8) + np.isfinite(values)).astype(np.intp)
     bands[:, categories] = np.nan_to_num(values[:, categories] + 1)
-    return bands
+    return np.asarray(bands)
 
 
 def _strengths(bands: Indices, targets: Floats) -> Floats:
