@@ -44,6 +44,7 @@ SQUASH = 3.0
 TREND_REACH = 0.25  # of the span of the fitted dates
 _HUGE = 1e140  # no measurement is so large, and its square would overflow
 _SAMPLE = 50_000  # enough rows to place a median or a quartile
+_QUARTERS = np.array([0.25, 0.5, 0.75])
 _ROWS_TO_ORDER_BY = 2000
 
 
@@ -191,19 +192,18 @@ def _standard(values: Values, column: Column, scale: bool) -> tuple[float, ...]:
 
 def _robust(sample: Values, values: Values, column: Column, is_all: bool) -> tuple[float, ...]:
     """Fill, bounds, centre and scale from the median and quartiles, which outliers cannot move."""
-    finite = values[np.abs(values) < _HUGE]
+    known = np.sort(sample[np.abs(sample) < _HUGE])
+    finite = known if len(sample) == len(values) else values[np.abs(values) < _HUGE]
     if not len(finite):
         return 0.0, 0.0, 0.0, 0.0, 1.0
     least, most = float(finite.min()), float(finite.max())
-    known = sample[np.abs(sample) < _HUGE]
-    known = np.sort(known if len(known) else finite)
-    places = np.array([0.25, 0.5, 0.75]) * (len(known) - 1)
-    lower, median, upper = map(float, np.interp(places, np.arange(len(known)), known))
+    known = known if len(known) else np.sort(finite)
+    lower, median, upper = np.interp(_QUARTERS * (len(known) - 1), np.arange(len(known)), known).tolist()
     if least == most and is_all:
         return median, median, median, median, 1.0  # nothing was learned about other values, so ignore them
-    away = np.abs(known[known != median] - median)
-    spread = upper - lower or (float(np.median(away)) if len(away) else most - least)
-    spread = spread or max(abs(median), 1.0)
+    if not (spread := upper - lower):
+        away = np.abs(known[known != median] - median)
+        spread = (float(np.median(away)) if len(away) else most - least) or max(abs(median), 1.0)
     if column.type == "date" and is_all:
         # A network's guess at a trend gets wilder the further it runs, so past a point the trend levels off.
         reach = TREND_REACH * (most - least)
@@ -218,9 +218,10 @@ def _tail(
 
     Squashing tames a few outliers, but would hide that a city ten times the size sells ten times as much.
     """
-    filled = np.where(np.isfinite(sample), sample, fill).clip(low, high)
-    if (np.abs(filled - center) > 4 * spread).sum() < max(3, len(filled) / 500):
+    far = sample[np.abs(sample - center) > 4 * spread]
+    if low == high or np.count_nonzero(np.isfinite(far)) < max(3, len(sample) / 500):
         return ()
+    filled = np.where(np.isfinite(sample), sample, fill).clip(low, high)
     mean = float(filled.mean())
     scale = max(float(filled.std()), float(np.abs(filled - mean).max()) / 10)
     return fill, float(filled.min()), float(filled.max()), mean, scale

@@ -32,12 +32,15 @@ def label(value: object) -> str:
 
 def tidy(text: str) -> str:
     """Drop what cannot be seen: padding, doubled or no-break spaces, and the way an accent is stored."""
+    if text.isascii():
+        return " ".join(text.split())
     return unicodedata.normalize("NFC", " ".join(INVISIBLE.sub("", text).split()))
 
 
 def label_key(value: object) -> str:
     """What labels are matched by: ` Paris` is `PARIS`, `3.0` is `3`, and `TRUE` is `yes`."""
-    key = tidy(label(value)).translate(_LOOKALIKES).casefold()
+    key = tidy(label(value))
+    key = (key if key.isascii() else key.translate(_LOOKALIKES)).casefold()
     return key.partition(".")[0] if _WHOLE_WITH_POINT.fullmatch(key) else SYNONYMS.get(key, key)
 
 
