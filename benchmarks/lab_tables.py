@@ -74,6 +74,7 @@ class Page:
     def _receive(self, content, buffers):
         self.busy = content["busy"]
         for message in map(unpack, buffers):
+            assert message["type"] != "notice" or "tone" in message, message["text"]  # the session failed
             self.unanswered += "$ack" in message
             self.pictures += "picture" in message
             for each in [message, *message.get("messages", ())]:
@@ -96,7 +97,8 @@ class Page:
         return None if self.refused else 1000 * (clock() - began)
 
     def frame_rate(self, seconds=1.5):
-        """With the page asking as fast as it can; a screen shows 60 at most."""
+        """Training flat out, which the widget does in slices of 20 ms."""
+        self.send("run.speed", speed="flat_out")
         self.send("run.play")
         began, self.pictures = clock(), 0
         while self.busy and clock() - began < seconds:
@@ -133,6 +135,9 @@ def measures(case, folder):
     assert first, f"The lab refused {case}."
     do, thrice = page.do, range(3)
     yield "open, to the first picture", first
+    began = clock()
+    page.lab._session.keepsake()
+    yield "the server's copy for the browser", 1000 * (clock() - began)
     if case == "pictures":
         page.send("reading.design", convolutional=True)
         do("run.pause")
@@ -155,7 +160,7 @@ def measures(case, folder):
     row = page.lab._session.bench.row
     if case != "pictures":
         yield "add a point", typical(do("rows.add", x=n / 10, y=0.5) for n in thrice)
-        yield "move a point", typical(do("rows.move", row=row, x=n / 10, y=0.2) for n in thrice)
+        yield "drag a point", typical(do("rows.move", row=row, x=n / 10, y=0.2) for n in range(9))
     yield "hold a row back", typical(do("rows.hold_back", row=row) for _ in thrice)
     yield "undo", typical(do("run.undo") for _ in thrice)
     yield "export the script", do("keep.python")

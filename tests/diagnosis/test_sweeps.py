@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from glassnet import InputError
+from glassnet.experiments import sweeps
 from glassnet.experiments.edits import MoveToPile
 from glassnet.experiments.sweeps import VARIATIONS, Sweep
 from tests.diagnosis.cases import experiment
@@ -29,6 +30,16 @@ def test_opening_a_run_of_a_sweep_gives_the_very_same_weights(vary):
             trial.experiment.replay().run.network.parameters.tobytes()
             == trial.run.network.parameters.tobytes()
         )
+
+
+def test_several_cores_train_the_same_weights_as_one(monkeypatch):
+    weights = []
+    for cores in (1, 3):
+        monkeypatch.setattr(sweeps, "CORES", cores)
+        sweep = swept(experiment("moons"), "width")
+        assert sweep.done
+        weights.append([trial.run.network.parameters.tobytes() for trial in sweep.trials])
+    assert weights[0] == weights[1]
 
 
 def test_sixty_seeds_of_a_small_network_differ_and_some_stick():

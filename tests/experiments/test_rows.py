@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from glassnet import InputError
 from glassnet.experiments.edits import AddRows, SetRow
-from glassnet.experiments.experiment import Experiment
+from glassnet.experiments.experiment import ROW_ORDER, Experiment
 from glassnet.experiments.rows import SPARE_ROWS, prepare_rows
 from glassnet.experiments.sources import read_source
 
@@ -62,6 +63,14 @@ def test_in_time_order_the_latest_rows_are_set_aside():
     assert rows.studied.max() < rows.held_back.min() <= rows.held_back.max() < rows.sealed.min()
 
 
+@pytest.mark.parametrize(
+    ("spells", "last"), [("ab", [*range(75, 100), *range(175, 200)]), ("abab", [*range(150, 200)])]
+)
+def test_in_row_order_the_end_is_held_back_and_of_each_class_if_it_has_one_spell(spells, last):
+    table = measurements().assign(kind=np.repeat(list(spells), 200 // len(spells)))
+    assert rows_of(table, time=ROW_ORDER, sealed=0).held_back.tolist() == last
+
+
 @pytest.mark.parametrize(("years", "expected"), [([40] * 5, [120, 40, 40]), ([30, 170], [30, 170, 0])])
 def test_rows_of_one_year_share_a_pile_and_the_shares_come_as_close_as_they_can(years, expected):
     table = measurements().assign(year=np.repeat(range(len(years)), years))
@@ -92,6 +101,15 @@ def test_one_table_dealt_in_many_ways_gives_what_a_fresh_copy_would():
         fresh = rows_of(table, **data)
         assert np.array_equal(again.piles, fresh.piles)
         assert np.array_equal(again.X, fresh.X)
+
+
+def test_an_added_row_keeps_a_label_that_no_studied_row_has_any_more():
+    table = measurements().assign(town=["Ely"] * 100 + ["Rye"] * 99 + ["Wem"], day=np.arange(200))
+    rows = rows_of(table, target="price", time="day", features=("town",))
+    grown = rows.edited(AddRows(rows=({"town": "Wem", "price": 1},)))
+    assert grown.X[200].tolist() == rows.X[199].tolist() == [0, 0]
+    with pytest.raises(InputError, match="Wim"):
+        rows.edited(AddRows(rows=({"town": "Wim", "price": 1},)))
 
 
 def test_rows_that_are_added_share_a_table_and_yet_no_branch_sees_anothers():

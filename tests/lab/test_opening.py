@@ -3,11 +3,13 @@
 import runpy
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.neural_network import MLPRegressor
 
 import glassnet as gn
 from glassnet.data.options import ReadOptions
+from glassnet.lab.session.plane import plane_of
 from tests.lab.driver import Driver
 from tests.lab.tables import rides
 
@@ -58,12 +60,38 @@ def test_more_than_two_features_are_shown_as_a_slice_through_the_chosen_row(tabl
     assert not np.array_equal(lab["picture"].surface.values, first.values)
 
 
+def test_a_slice_holds_still_under_a_dragged_point_and_follows_a_change_of_features():
+    lab = Driver(rides(), target="fare")
+    plane = plane_of(lab.session.bench)
+    lab.do("rows.move", row=lab["rows"].row, x=3, y=4)
+    assert plane_of(lab.session.bench) is plane
+    lab.do("setup.data", changes={"features": ["distance", "waiting"]})
+    assert lab["picture"].surface.note == ""
+
+
 def test_a_table_in_time_order_holds_back_its_latest_rows():
     days = np.datetime64("2024-01-01") + np.arange(300)
     lab = Driver(rides().assign(day=days, sales=np.arange(300.0) ** 1.1 + rides().fare), target="sales")
     rows = lab.session.bench.rows
     assert "time order" in lab.said
     assert rows.studied.max() < rows.held_back.min()
+
+
+def test_a_series_with_no_date_holds_back_its_last_rows():
+    walks = np.random.default_rng(0).normal(size=(400, 4)).cumsum(axis=0)
+    lab = Driver(pd.DataFrame(walks, columns=["a", "b", "c", "level"]), target="level")
+    rows = lab.session.bench.rows
+    assert "the last ones are held back" in lab.said
+    assert [*rows.studied, *rows.held_back, *rows.sealed] == list(range(400))
+
+
+def test_the_replay_of_a_huge_network_stays_small_enough_to_open():
+    lab = Driver("spiral")
+    lab.do("setup.design", changes={"layers": [{"kind": "dense", "units": 600, "activation": "relu"}] * 2})
+    lab.do("run.step")
+    page = lab.download("page")["replay.html"]
+    assert b"too large for the page" in page
+    assert len(page) < 2**20
 
 
 def test_moments_a_minute_apart_are_drawn_apart_and_a_point_lands_on_its_minute():

@@ -22,6 +22,7 @@ VERSION = 1
 MAX_EDITS = 10_000
 MAX_STEP = 10**12
 MOST_SET_ASIDE = 0.9
+ROW_ORDER = "(row order)"  # as the time of a series that has no column for it
 
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 Share = Annotated[float, Field(ge=0, le=MOST_SET_ASIDE)]
@@ -51,7 +52,7 @@ class Data(Described):
 
     held_back: Share = 0.25
     sealed: Share = 0.1
-    time: str | None = None  # set aside the latest rows by this column, not a random draw
+    time: str | None = None  # set aside the latest rows by this column, or by ROW_ORDER
     group: str | None = None  # rows that agree in this column share a pile
     studied: int | None = Field(default=None, ge=1)  # study at most this many rows
 

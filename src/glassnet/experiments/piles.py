@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from glassnet.data.datasets import Dataset
 from glassnet.experiments.edits import Pile
-from glassnet.experiments.experiment import Data
+from glassnet.experiments.experiment import ROW_ORDER, Data
 from glassnet.experiments.memory import remembered
 
 PILES: tuple[Pile, ...] = get_args(Pile)
@@ -49,6 +49,11 @@ def _queue(
 
 def _turns(frame: pd.DataFrame, data: Data, strata: NDArray[Any]) -> NDArray[np.floating[Any]]:
     """When each row is drawn: the latest first, or at random with every class spread evenly."""
+    if data.time == ROW_ORDER:
+        # In a table with one spell of each class, each spell is a series, and gives up its own end.
+        is_sorted = np.count_nonzero(np.diff(strata)) < len(np.unique(strata))
+        rows = pd.Series(np.arange(len(frame))).groupby(strata * is_sorted)
+        return ((rows.rank(ascending=False) - 0.5) / rows.transform("size")).to_numpy(float)
     if data.time is not None:
         return frame[data.time].rank(method="dense", ascending=False, na_option="bottom").to_numpy(float)
     random = np.random.default_rng([data.seed, 1])  # not the stream that made the rows

@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 from glassnet.data.columns import label
 from glassnet.data.datasets import Dataset
-from glassnet.data.encoding import Column, Encoding, Features, PictureEncoding
+from glassnet.data.encoding import GAP, Column, Encoding, Features, PictureEncoding
 from glassnet.data.limits import check_limit
 from glassnet.engine import Network, Run, Trace, Training, trace
 from glassnet.errors import InputError, unknown
 from glassnet.experiments import inputs
 from glassnet.experiments.edits import AddRows, Cells, Edit, MoveToPile, SetRow
-from glassnet.experiments.experiment import Data, Experiment
+from glassnet.experiments.experiment import ROW_ORDER, Data, Experiment
 from glassnet.experiments.memory import remembered
 from glassnet.experiments.piles import HELD_BACK, PILES, SEALED, STUDIED, deal
 from glassnet.experiments.sources import Source, source_for, task_of
@@ -240,13 +240,21 @@ class Rows:
                 if name in names:
                     self.targets[row, names.index(name)] = _number(name, cell, self.classes)
                 elif (place := places.get(name)) is not None:
-                    labels = self.columns[place].labels if self.columns else ()
-                    self.values[row, place] = _number(name, cell, list(labels))
+                    self.values[row, place] = self._value(place, cell)
                 elif not self.weight_column or name != self.weight_column.name:  # from when it was a feature
                     raise unknown("column", name, (*self.features, *names))
         changed = list(cells_by_row)
         self.X[changed] = self.inputs_for(self.values[changed])
         _check_finite(self.X[changed])
+
+    def _value(self, place: int, cell: float | str) -> float:
+        name, column = self.features[place], self.columns[place] if self.columns else None
+        if column and column.type == "category" and label(cell) not in column.labels:
+            # Since the edit was made, another deal may have left its label unstudied, or too rare.
+            in_table = (GAP if pd.isna(each) else label(each) for each in self.frame[name].unique().tolist())
+            if label(cell) in in_table:
+                return column.value(cell)
+        return _number(name, cell, list(column.labels if column else ()))
 
 
 def prepare_rows(experiment: Experiment, source: Source | None = None) -> Rows:
@@ -324,7 +332,7 @@ def _inputs(encoding: Encoding | PictureEncoding, values: NDArray[Any]) -> Featu
 def _check_columns(
     frame: pd.DataFrame, data: Data, features: tuple[str, ...], names: tuple[str, ...]
 ) -> None:
-    for name in (*names, *features, data.time, data.group, data.weights):
+    for name in (*names, *features, None if data.time == ROW_ORDER else data.time, data.group, data.weights):
         if name is not None and name not in frame.columns:
             raise unknown("column", name, frame.columns)
     if not features:

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import math
+import threading
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from queue import Empty, PriorityQueue
 from typing import Literal, get_args
 
 import numpy as np
@@ -13,6 +16,8 @@ from pydantic import BaseModel
 
 from glassnet.engine import Run
 from glassnet.errors import InputError, unknown
+from glassnet.experiments.cores import CORES, THREADS
+from glassnet.experiments.cost import affordable_rows
 from glassnet.experiments.experiment import Experiment
 from glassnet.experiments.redesign import with_depth, with_width
 from glassnet.experiments.replay import starting_network
@@ -30,7 +35,9 @@ USUAL_STEPS = 1000
 MAX_STEPS = 1_000_000
 MAX_NUMBERS = 20_000_000  # in the weights, or in the inputs, of all the runs together
 SLICE_WORK = 2e7  # multiplications between looks at the clock
+SHARED_SECONDS = 0.008  # a busy server gives shorter turns, and they are not worth waking other cores for
 SCORED_ROWS = 1000
+ROUGH_WORK = 2e6  # multiplications in a rough score
 FAR_BEHIND = 0.15  # of the loss of guessing
 STILL_FALLING = 0.03  # of the loss of guessing, over the last third of the steps
 
@@ -51,8 +58,18 @@ class Trial:
         """Replaying this gives exactly the network in `run`."""
         return self.start.model_copy(update={"step": self.run.step})
 
-    def losses(self) -> tuple[float, float]:
-        return self.rows.losses(self.run, SCORED_ROWS)
+    def losses(self, *, rough: bool = False) -> tuple[float, float]:
+        most = affordable_rows(self.run.network, ROUGH_WORK, 32, SCORED_ROWS) if rough else SCORED_ROWS
+        return self.rows.losses(self.run, most)
+
+    def advance(self, steps: int) -> None:
+        """One slice of the way to so many steps."""
+        run, rows, two_thirds = self.run, self.rows, 2 * steps // 3
+        if run.step == two_thirds:
+            self.earlier = rows.loss(run.network, run.training, rows.studied, SCORED_ROWS)
+        batch = min(run.training.batch_size or math.inf, len(rows.studied))
+        stride = int(SLICE_WORK / (max(batch, 32) * max(run.network.layout.work, 500)))
+        run.advance(min(max(stride, 1), (two_thirds if run.step < two_thirds else steps) - run.step))
 
 
 class TrialScore(BaseModel):
@@ -112,6 +129,9 @@ class Sweep:
             raise InputError(f"A sweep trains for 1 to {MAX_STEPS:,} steps, not {self.steps:,}.")
         start, source = restarted(experiment), source_for(experiment.data, source)
         self.trials = list(_trials(start, source, rows or _edited_rows(start, source), vary))
+        self._waiting: PriorityQueue[tuple[int, int]] = PriorityQueue()  # steps, and places in `trials`
+        for place in range(len(self.trials)):
+            self._waiting.put((0, place))
 
     @property
     def progress(self) -> float:
@@ -119,28 +139,28 @@ class Sweep:
 
     @property
     def done(self) -> bool:
-        return not self._unfinished()
+        return self._waiting.empty()
 
     def advance(self, seconds: float = math.inf) -> None:
-        """Train whichever run is furthest behind, so that they can be compared at any moment."""
-        deadline = time.monotonic() + seconds
-        while unfinished := self._unfinished():
-            trial = min(unfinished, key=lambda trial: trial.run.step)
-            run, two_thirds = trial.run, 2 * self.steps // 3
-            if run.step == two_thirds:
-                trial.earlier = trial.losses()[0]
-            batch = min(run.training.batch_size or math.inf, len(trial.rows.studied))
-            stride = int(SLICE_WORK / (max(batch, 32) * max(run.network.layout.work, 500)))
-            run.advance(min(max(stride, 1), (two_thirds if run.step < two_thirds else self.steps) - run.step))
-            if time.monotonic() >= deadline:
-                return
+        """Train whichever runs are furthest behind, so that they can be compared at any moment."""
+        deadline, stopped = time.monotonic() + seconds, threading.Event()
+        spare_cores = CORES - 1 if seconds >= SHARED_SECONDS else 0
+        others = [THREADS.submit(self._work, deadline, stopped) for _ in range(spare_cores)]
+        try:
+            self._work(deadline, stopped)
+            for other in others:
+                if not other.cancel():
+                    other.result()
+        finally:
+            stopped.set()  # after Ctrl-C, the other threads must not train on unseen
 
-    def summary(self) -> SweepSummary:
+    def summary(self, *, rough: bool = False) -> SweepSummary:
+        """A rough one scores a large network on fewer rows, so that watching a sweep does not slow it."""
         scores: list[TrialScore] = []
         groups = []
         for label in dict.fromkeys(trial.label for trial in self.trials):
             trials = [trial for trial in self.trials if trial.label == label]
-            scores += (group := _scores(trials))
+            scores += (group := _scores(trials, rough))
             low, median, high = np.quantile([score.score for score in group], [0, 0.5, 1])
             value, stuck = trials[0].value, _stuck_share(group)
             groups.append(
@@ -156,13 +176,23 @@ class Sweep:
             best=int(np.argmin([score.score for score in scores])),
         )
 
-    def _unfinished(self) -> list[Trial]:
-        return [trial for trial in self.trials if trial.run.stop is None and trial.run.step < self.steps]
+    def _work(self, deadline: float, stopped: threading.Event) -> None:
+        with suppress(Empty):
+            while not stopped.is_set():
+                _, place = self._waiting.get_nowait()
+                trial = self.trials[place]
+                try:
+                    trial.advance(self.steps)
+                finally:
+                    if trial.run.stop is None and trial.run.step < self.steps:
+                        self._waiting.put((trial.run.step, place))
+                if time.monotonic() >= deadline:
+                    return
 
 
-def _scores(trials: list[Trial]) -> list[TrialScore]:
+def _scores(trials: list[Trial], rough: bool) -> list[TrialScore]:
     """Against the best start with the same settings."""
-    losses = [trial.losses() for trial in trials]
+    losses = [trial.losses(rough=rough) for trial in trials]
     best = min((studied for studied, _ in losses if math.isfinite(studied)), default=math.inf)
     return [
         TrialScore(

@@ -1,20 +1,16 @@
 """A recipe trained to its end, from one seed after another."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
-from joblib import cpu_count
-
 from glassnet.course.figures.recipe import Recipe, dead_share, prepared, score
 from glassnet.engine import Network, Run
+from glassnet.experiments.cores import THREADS
 from glassnet.experiments.experiment import Experiment
 from glassnet.experiments.replay import starting_network
 from glassnet.experiments.rows import Rows
 
 PILES = {"studied": "studied", "held_back": "held back", "sealed": "sealed"}
-
-_CORES = ThreadPoolExecutor(cpu_count(), "trial")  # kernels release the GIL
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,4 +48,4 @@ def _trials(recipe: Recipe, seeds: int, fresh_rows: bool) -> list[Trial]:
         run = Run(starting_network(experiment, rows), training=experiment.training, endless=True, **arrays)
         return Trial(experiment, run.advance(recipe.steps).network, rows)
 
-    return list(_CORES.map(trial, range(seeds)))
+    return list(THREADS.map(trial, range(seeds)))

@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 from glassnet.data.columns import column_type
 from glassnet.data.datasets import Dataset
 from glassnet.errors import InputError
+from glassnet.experiments.experiment import ROW_ORDER
 
 Task = Literal["regression", "classification"]
 
@@ -35,13 +36,14 @@ def advise(dataset: Dataset, target: str, task: Task | None = None) -> Advice:
             "target": target,
             "task": plan.task,
             "features": tuple(plan.features),
-            "time": split.column if split.kind == "time" else None,
+            "time": (split.column or ROW_ORDER) if split.kind == "time" else None,
             "group": split.column if split.kind == "group" else None,
         }
         leaks = {out.column: out.why for out in plan.left_out if out.reason == "leak"}
         warnings = [_left_out(leaks, why) for why in dict.fromkeys(leaks.values())]
         if settings["time"]:
-            warnings.append(f'The rows are in time order, so the latest by "{split.column}" are held back.')
+            latest = f'latest by "{split.column}"' if split.column else "last ones"
+            warnings.append(f"The rows are in time order, so the {latest} are held back.")
         advice = Advice(settings, {out.column: out.why for out in plan.left_out}, tuple(warnings))
         given[target, task] = given[target, plan.task] = advice
     return given[target, task]

@@ -10,6 +10,7 @@ from glassnet.experiments.cost import affordable_rows
 from glassnet.experiments.rows import Indices, Rows, spread
 
 MOST_MARKED = 20_000
+INPUTS_AT_ONCE = 500_000  # few enough to stay in the cache
 ROOTED = "root mean squared miss"  # its rows' numbers are squares, and the root is taken of their mean
 LEAST_CHANCE = 1e-7  # float32 rounds smaller chances to nothing
 
@@ -50,7 +51,9 @@ def mark(network: Network, rows: Rows, pile: Indices) -> Marks:
     chosen = spread(pile, affordable_rows(network, 5e8, fewest=200, most=MOST_MARKED))
     if not len(chosen):
         return Marks(chosen, np.empty(0), np.empty((0, len(rows.classes) or 1)))
-    return Marks(chosen, rows.targets[chosen, 0], rows.predict(network, rows.X[chosen]))
+    parts = np.array_split(chosen, min(len(chosen), 1 + len(chosen) * rows.X[0].size // INPUTS_AT_ONCE))
+    answers = np.concatenate([rows.predict(network, rows.X.take(part, axis=0)) for part in parts])
+    return Marks(chosen, rows.targets[chosen, 0], answers)
 
 
 def mark_baseline(rows: Rows, pile: Indices) -> Marks:

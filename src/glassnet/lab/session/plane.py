@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -25,6 +24,7 @@ from glassnet.report.views.surface import SurfaceView, first_sums, grid, surface
 MOST_POINTS = 1500
 CURVE_PLACES = 120
 PROBE_SIZE = 20
+MOST_GRIDS = 8
 SCATTER = 0.7  # of a stripe's width
 STRIDES = (0.7548777, 0.5698403)  # their multiples fill a square evenly
 TONES: tuple[Tone, ...] = ("negative", "positive", "third", "fourth")
@@ -70,7 +70,7 @@ class Plane:
     """With `y`, a surface over two features; without, a curve over one. The rest are held at one row's."""
 
     def __init__(self, rows: Rows, axes: Axes | None, through: NDArray[Any]) -> None:
-        self.rows, self.through, self.columns = rows, through, rows.columns
+        self.rows, self.through, self.columns = rows, through.copy(), rows.columns
         x, y = axes if axes and {*axes} <= {*rows.features, None} else usual_axes(rows)
         self.x = Side.of(rows, self.columns, rows.features.index(x))
         self.y = None if y is None else Side.of(rows, self.columns, rows.features.index(y))
@@ -78,16 +78,27 @@ class Plane:
         # One other feature with a few labels, such as rain, gets a curve for each label.
         few = y is None and len(others) == 1 and 0 < len(self.columns[others[0]].labels) <= len(TONES)
         self.split_by = others[0] if few and len(rows.classes) <= 2 else None
-        self.is_slice = bool(others) and self.split_by is None
+        self._held = others if self.split_by is None else []
+        self.is_slice = bool(self._held)
         self.target_axis = axis_over(rows.target, rows.targets[:, 0], margin=0.12)
         if rows.classes:
             whose = rows.classes[1] if len(rows.classes) == 2 else "each class"
             self.target_axis = Axis(label=f"chance of {whose}", low=-0.06, high=1.06)
         self._colour_span = None if rows.classes else _most_of(rows.targets[spread(rows.studied, 500), 0])
-        self.inputs = lru_cache(maxsize=8)(self._inputs)
+        self._made: dict[tuple[int, int | None], Features] = {}
 
-    def _inputs(self, size: int, label: int | None = None) -> Features:
+    def passes_through(self, row: NDArray[Any]) -> bool:
+        return np.array_equal(self.through[self._held], row[self._held], equal_nan=True)
+
+    def inputs(self, size: int, label: int | None = None) -> Features:
         """The network's inputs at evenly spaced places: size² of them on a surface."""
+        if (size, label) not in self._made:
+            if len(self._made) >= MOST_GRIDS:
+                self._made.clear()
+            self._made[size, label] = self._inputs(size, label)
+        return self._made[size, label]
+
+    def _inputs(self, size: int, label: int | None) -> Features:
         sides = [self.x] if self.y is None else [self.x, self.y]
         places = self.x.axis.steps(size)[:, None] if self.y is None else grid(self.x.axis, self.y.axis, size)
         values = np.tile(self.through, (len(places), 1))
@@ -191,12 +202,8 @@ def plane_of(bench: Bench) -> Plane | None:
         return None
     through = bench.rows.values[bench.row]
     plane: Plane | None = bench.cache.get("plane")
-    moved = (
-        plane
-        and (plane.is_slice or plane.split_by is not None)
-        and not np.array_equal(plane.through, through, True)
-    )
-    if plane is None or plane.rows is not rows or bench.cache["axes"] != bench.axes or moved:
+    same = plane and plane.rows is rows and bench.cache["axes"] == bench.axes
+    if plane is None or not same or not plane.passes_through(through):
         plane = Plane(rows, bench.axes, through)
         bench.cache.update(plane=plane, axes=bench.axes)
     return plane

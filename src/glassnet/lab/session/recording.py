@@ -15,6 +15,7 @@ from glassnet.lab.session.panels.picture import Picture, PictureSection, RowsInP
 from glassnet.lab.session.wording import run_text
 from glassnet.report.page import page
 from glassnet.report.views.base import View
+from glassnet.report.views.diagram import MOST_SAVED_WEIGHTS
 
 MOST_MOMENTS = 40
 MOST_BYTES = 20 * 2**20
@@ -66,6 +67,6 @@ def _moment(bench: Bench) -> Moment:
     return Moment(
         rows=RowsInPicture().section(bench),
         picture=Picture().section(bench),
-        network=NetworkPanel().section(bench),
-        arithmetic=Arithmetic(with_nudges=bench.replay.run.network.parameter_count <= 1000).section(bench),
+        network=NetworkPanel(MOST_SAVED_WEIGHTS).section(bench),
+        arithmetic=Arithmetic(offline=True).section(bench),
     )

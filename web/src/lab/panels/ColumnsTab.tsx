@@ -54,6 +54,7 @@ export function ColumnsTab() {
           value={setup.data.time ?? ""}
           options={[
             { value: "", label: "rows at random" },
+            { value: "(row order)", label: "the last rows" },
             ...ofType("date", "time", "number").map((value) => ({ value, label: `the latest by ${value}` })),
           ]}
           onChange={(time) => change({ time: time || null })}

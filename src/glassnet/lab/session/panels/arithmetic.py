@@ -1,5 +1,7 @@
 """The chosen row's way forward and back through the network, in the engine's own numbers."""
 
+import math
+
 import numpy as np
 from pydantic import NonNegativeInt
 
@@ -11,8 +13,11 @@ from glassnet.lab.session.panel import Panel, command
 from glassnet.lab.session.wording import category_labels, cell_text, number_text, output_names
 from glassnet.report.views.arithmetic import ArithmeticView, NudgeView, arithmetic_view, nudge_views
 from glassnet.report.views.base import View
+from glassnet.report.views.diagram import MOST_SAVED_WEIGHTS
 
 MOST_CELLS = 4  # of the row, in the note
+MOST_NUDGED = 1000  # parameters
+TOO_LARGE = "This network is too large for the page to hold its gradients, or its largest layers' weights."
 
 
 class ArithmeticSection(View):
@@ -27,16 +32,18 @@ class Arithmetic(Panel):
     seconds_apart = 0.25
     numbers_a_parameter = 11
 
-    def __init__(self, *, with_nudges: bool = False) -> None:
-        self._with_nudges = with_nudges  # an offline page has no engine to ask later
+    def __init__(self, *, offline: bool = False) -> None:
+        self._offline = offline  # such a page has no engine to ask later, and must stay small enough to open
         self._nudged: int | None = None
         self._whole_batch = False
 
     def section(self, bench: Bench) -> ArithmeticSection:
         rows, run = bench.rows, bench.replay.run
         update, place = self._update(bench)
+        count = run.network.parameter_count
+        too_large = self._offline and count > MOST_SAVED_WEIGHTS
         view = arithmetic_view(
-            update,
+            update.trace if too_large else update,
             row=place,
             training=run.training,
             inputs=rows.input_names,
@@ -45,14 +52,15 @@ class Arithmetic(Panel):
             frozen=run.frozen,
             switched_off=run.switched_off,
             categories=category_labels(rows),
-            nudges=self._with_nudges,
+            nudges=self._offline and count <= MOST_NUDGED,
+            backward=not too_large,
+            most_weights=MOST_SAVED_WEIGHTS if too_large else math.inf,
         )
         nudge = None
-        if self._nudged is not None and self._nudged < run.network.parameter_count:
+        if self._nudged is not None and self._nudged < count:
             (nudge,) = nudge_views(update.trace, [self._nudged], run.training)
-        return ArithmeticSection(
-            view=view, nudge=nudge, whole_batch=self._whole_batch, note=self._note(bench, update, place)
-        )
+        note = TOO_LARGE if too_large else self._note(bench, update, place)
+        return ArithmeticSection(view=view, nudge=nudge, whole_batch=self._whole_batch, note=note)
 
     @command
     def nudge(self, bench: Bench, index: NonNegativeInt) -> None:

@@ -79,7 +79,7 @@ class ManyRuns(TrainingPanel):
         self._opened = number
 
     def _results(self, sweep: Sweep) -> ManyResults:
-        summary, tiles = sweep.summary(), []
+        summary, tiles = sweep.summary(rough=self._running), []
         for place, (trial, score) in enumerate(zip(sweep.trials, summary.trials, strict=True)):
             name = f"seed {trial.seed}" if sweep.vary == "seed" else trial.label
             drawn = tile(self._planes[trial.rows], trial.run.network, name)

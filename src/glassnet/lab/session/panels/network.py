@@ -1,5 +1,7 @@
 """The network as a diagram, and changing its weights and units by hand."""
 
+import math
+
 from pydantic import NonNegativeInt
 
 from glassnet.experiments.edits import Freeze, Number, SetParameters, Switch
@@ -25,6 +27,9 @@ class NetworkPanel(Panel):
     seconds_apart = 0.06
     numbers_a_parameter = 1
 
+    def __init__(self, most_weights: float = math.inf) -> None:
+        self._most_weights = most_weights
+
     def depends_on(self, bench: Bench) -> object:
         return bench.moment, plane_of(bench) or bench.row
 
@@ -39,6 +44,7 @@ class NetworkPanel(Panel):
             frozen=run.frozen,
             switched_off=run.switched_off,
             categories=category_labels(bench.rows),
+            most_weights=self._most_weights,
         )
         row = bench.rows.X[[bench.row]]
         layers = [] if plane else [row, *run.network.activations(row)]
