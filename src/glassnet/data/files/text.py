@@ -12,7 +12,7 @@ from glassnet.data.cores import on_all_cores
 from glassnet.data.files import bits
 from glassnet.errors import InputError
 
-CHUNK_BYTES = 2**22
+CHUNK_BYTES = 2**20  # a scan's temporary arrays then stay in the processor's cache
 
 _LINE_END = re.compile(rb"\n")
 _BINARY = re.compile(rb"[\x01-\x08\x0e-\x19]")
