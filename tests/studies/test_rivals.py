@@ -11,7 +11,7 @@ from sklearn.metrics import root_mean_squared_error as rmse
 from glassnet.data.columns import typed_frame
 from glassnet.studies import rival_inputs
 from glassnet.studies.rivals import fit_booster, fit_linear
-from glassnet.studies.screening import ranking
+from glassnet.studies.screening import is_concentrated, strengths
 
 
 def held_back_miss(fit, table, y, rows):
@@ -82,9 +82,15 @@ def test_columns_that_tell_one_class_or_only_a_spread_rank_first():
     random = np.random.default_rng(0)
     X, y = random.normal(size=(1000, 50)), random.integers(20, size=1000)
     product, X[:, 0] = X[:, 3] * X[:, 4], random.integers(200, size=1000)
-    assert set(ranking(X, [0], product, 0)[0][:2]) == {3, 4}
+    assert set(np.argsort(strengths(X, [0], product, 0))[-2:]) == {3, 4}
     X[:, 9] += 3 * (y == 13)
-    assert ranking(X, [0], y, 20)[0][0] == 9
+    assert strengths(X, [0], y, 20).argmax() == 9
+
+
+@pytest.mark.parametrize(("telling", "concentrated"), [(5, True), (300, False)])
+def test_columns_are_not_set_aside_when_each_tells_a_little(telling, concentrated):
+    X = np.random.default_rng(0).normal(size=(1500, 300))
+    assert is_concentrated(strengths(X, [], X[:, :telling].sum(axis=1), 0), 100) == concentrated
 
 
 def test_both_rivals_learn_a_category_with_many_labels():

@@ -11,7 +11,7 @@ from glassnet.studies.findings import Importance
 from glassnet.studies.metrics import metrics_for
 from glassnet.studies.misses import bands, curve
 from glassnet.studies.rival_inputs import BOOSTER_LABELS
-from glassnet.studies.screening import ranking
+from glassnet.studies.screening import strengths
 from glassnet.studies.values import Floats, Indices, sample
 
 SHUFFLED_ROWS = 10_000  # over all features: asking a model about more would cost as much as training it
@@ -82,4 +82,5 @@ def _likeliest(frame: pd.DataFrame, material: Material, most: int) -> list[str]:
     rows = sample(len(frame), 2000)
     columns, values = fit_columns(frame.iloc[rows], BOOSTER_LABELS)
     categories = [place for place, column in enumerate(columns) if column.type == "category"]
-    return list(frame.columns[ranking(values, categories, material.y[rows], material.classes)[0][:most]])
+    told = strengths(values, categories, material.y[rows], material.classes)
+    return list(frame.columns[np.argsort(-told, kind="stable")[:most]])

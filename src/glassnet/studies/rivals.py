@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 from glassnet.studies.metrics import metrics_for
 from glassnet.studies.rival_inputs import Inputs, booster_inputs, linear_inputs
-from glassnet.studies.screening import ranking
+from glassnet.studies.screening import is_concentrated, strengths
 from glassnet.studies.splits import Fold, shuffled_folds
 from glassnet.studies.values import Floats, Indices, sample
 
@@ -22,7 +22,6 @@ PENALTIES = 10.0 ** np.arange(4, -4.5, -1)
 PENALTY_ROWS = 4000  # with more rows than this, the penalty hardly matters
 BINS = 6000
 FEW_ROUNDS = 25
-BOOSTER_COLUMNS = 100
 BOOSTER_SPACE: dict[str, list[Any]] = {
     "learning_rate": [0.03, 0.06, 0.1, 0.2],
     "max_leaf_nodes": [4, 8, 16, 31, 63],
@@ -117,11 +116,11 @@ def _worth_trying(
     X: Floats, categories: list[int], y: NDArray[Any], classes: int, rows: Indices
 ) -> Indices | slice:
     """Where few of many columns say anything, a tree that splits on one of the rest was only lucky."""
-    most = max(BOOSTER_COLUMNS, len(rows) // 8)
+    most = max(100, len(rows) // 8) if classes < 10 else max(30, len(rows) // (4 * classes))
     if X.shape[1] < 2 * most:
         return slice(None)
-    ranked, telling = ranking(X[rows], categories, y[rows], classes)
-    return np.sort(ranked[:most]) if telling < most else slice(None)
+    told = strengths(X[rows], categories, y[rows], classes)
+    return np.sort(np.argsort(-told, kind="stable")[:most]) if is_concentrated(told, most) else slice(None)
 
 
 def _booster_settings(rows: int, features: int, classes: int) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from glassnet.studies.values import Floats, Indices
+from glassnet.studies.values import Floats, Indices, standard
 
 MOST_UNEXPLAINED = 0.05  # of the target's variance
 SHORTLIST = 40  # columns; the triples of these take a few milliseconds
@@ -48,7 +48,7 @@ def _without_gaps(X: Floats, y: Floats) -> Iterator[tuple[Floats, Floats]]:
         yield filled, y
         # Keep the rows that are complete in the columns most like the target, for as long as enough are left.
         rows = np.ones(len(y), bool)
-        for column in np.argsort(-np.abs(_standard(filled).T @ (y - y.mean())))[:SHORTLIST]:
+        for column in np.argsort(-np.abs(standard(filled).T @ (y - y.mean())))[:SHORTLIST]:
             if np.count_nonzero(fewer := rows & ~gaps[:, column]) >= max(FEWEST_ROWS, len(y) / 20):
                 rows = fewer
         yield filled[rows], y[rows]
@@ -103,14 +103,9 @@ def _shortlist(X: Floats, y: Floats) -> Indices:
     """In a wide table, the columns most correlated with the target and those a joint fit leans on most."""
     if X.shape[1] <= SHORTLIST:
         return np.arange(X.shape[1])
-    standard = _standard(X)
-    correlated = np.argsort(-np.abs(standard.T @ y))[:1000]
-    standard = standard[:, correlated]
-    weights = np.linalg.solve(standard.T @ standard + 0.01 * np.eye(len(correlated)), standard.T @ y)
+    scaled = standard(X)
+    correlated = np.argsort(-np.abs(scaled.T @ y))[:1000]
+    scaled = scaled[:, correlated]
+    weights = np.linalg.solve(scaled.T @ scaled + 0.01 * np.eye(len(correlated)), scaled.T @ y)
     leaned_on = correlated[np.argsort(-np.abs(weights))]
     return np.union1d(correlated[: SHORTLIST // 2], leaned_on[: SHORTLIST // 2])
-
-
-def _standard(X: Floats) -> Floats:
-    spreads = X.std(axis=0)
-    return np.asarray((X - X.mean(axis=0)) / np.where(spreads > 0, spreads, 1))

@@ -1,5 +1,7 @@
 """Columns as plain arrays, and the sums over groups of rows that the checks and findings share."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -47,6 +49,12 @@ def sample(rows: int, most: int, seed: int = 0) -> Indices:
     if rows <= most:
         return np.arange(rows)
     return np.sort(np.random.default_rng(seed).choice(rows, most, replace=False))
+
+
+def standard(columns: NDArray[Any]) -> Floats:
+    """Each column in standard deviations from its mean."""
+    spreads = columns.std(axis=0)
+    return np.asarray((columns - columns.mean(axis=0)) / np.where(spreads > 0, spreads, 1))
 
 
 def group_means(values: Floats, groups: Indices) -> Floats:
