@@ -195,3 +195,13 @@ def test_the_order_and_names_of_the_columns_change_nothing(estimator):
     first, second = (estimator(epochs=5, random_state=0).fit(X, y).model_ for X in (table, moved))
     np.testing.assert_array_equal(first.outputs(first.inputs(table)), second.outputs(second.inputs(moved)))
     assert [column.name for column in second.encoding.columns] == list(moved)  # arrays are read by position
+
+
+def test_a_few_telling_categories_are_found_among_many():
+    random = np.random.default_rng(0)
+    codes, effects = random.integers(20, size=(1500, 60)), random.normal(size=(3, 20))
+    table = pd.DataFrame(codes).add_prefix("kind").astype("category")
+    y = effects[np.arange(3), codes[:, :3]].sum(axis=1)
+    fitted = regressor(table[:600], y[:600], n_networks=2)
+    assert fitted.model_.networks[0].layers[1].categories == (20,) * 60
+    assert fitted.score(table[600:], y[600:]) > 0.9

@@ -15,6 +15,7 @@ from glassnet.engine import Dense, Embedding, Expand, Layer, Network, Scale, Ter
 from glassnet.models.targets import Classes, Numbers, Tags
 
 _MOST_ONE_HOTS = 32  # past this a look-up is cheaper than multiplying by zeros
+_MOST_ONE_HOTS_IN_ALL = 1000  # past this, every column that a look-up would shorten gets one
 _EMBEDDING_SIZE = 8
 _MOST_BINS = 400  # over all columns, and never more than the rows: a wide table has little to spare
 _SAMPLE = 20_000
@@ -64,6 +65,8 @@ def _terms(encoding: Encoding, features: Features, bins: int) -> tuple[list[Term
     sample = features[:: -(-len(features) // _SAMPLE)]
     numbers = sum(column.type == "number" for column in encoding.columns)
     bins = min(bins, min(_MOST_BINS, len(features)) // max(numbers, 1))
+    one_hots = sum(len(c.labels) for c in encoding.columns if len(c.labels) <= _MOST_ONE_HOTS)
+    most_one_hots = _MOST_ONE_HOTS if one_hots <= _MOST_ONE_HOTS_IN_ALL else _EMBEDDING_SIZE
     terms: list[Term] = []
     looked_up: dict[int, int] = {}
     makers = [(op, *made) for op in encoding.operations for made in enumerate(getattr(op, "sources", ()))]
@@ -73,7 +76,7 @@ def _terms(encoding: Encoding, features: Features, bins: int) -> tuple[list[Term
         column = encoding.columns[source]
         if not isinstance(operation, Codes):
             terms.append(Term(feature, "copy"))
-        elif len(column.labels) > _MOST_ONE_HOTS:
+        elif len(column.labels) > most_one_hots:
             looked_up[feature] = len(column.labels)
         else:
             terms += [Term(feature, "equals", code) for code in range(max(len(column.labels), 1))]
