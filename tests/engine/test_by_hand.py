@@ -175,7 +175,10 @@ def test_nudging_and_sensitivity_agree_with_the_weights():
     assert [check.slope for check in checks] == approx([0.4, 0.2, 0.4], abs=1e-4)
 
 
-def test_an_input_scaled_to_zero_can_come_back():
-    network = gn.network(2, [gn.Scale(), gn.Dense(1)])
-    network.parameters[:] = [0, 2, 3, 1, 0]  # two scales, two weights and a bias: the output is 2 × x₂
-    assert gn.trace(network, [[5, 1]], [1.5]).gradient.tolist() == [15, 1, 0, 2, 1]
+@pytest.mark.parametrize("units", [1, 64])
+def test_an_input_scaled_to_zero_can_come_back(units):
+    network = gn.network(2, [gn.Scale(), gn.Dense(units)])
+    network.weights[0], network.weights[1] = [0, 2], np.tile([[3], [1]], units)  # every output is 2 × x₂
+    trace = gn.trace(network, [[5, 1]], [[1.5] * units])
+    assert trace.weight_gradients[0].tolist() == [15, 1]
+    assert trace.weight_gradients[1].sum(axis=1).tolist() == [0, 2]

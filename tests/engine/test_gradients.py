@@ -123,7 +123,7 @@ def test_embeddings_with_unseen_codes(passed, categories, size, rows):
     before=st.sampled_from(
         [[], [gn.Embedding([4, 3], 3)], [gn.Dense(4)], [gn.Embedding([4]), gn.Normalize()]]
     ),
-    units=st.sampled_from([1, 4, 19]),
+    units=st.sampled_from([4, 43, 48]),
     is_skipped=st.booleans(),
     rows=rows,
 )

@@ -60,6 +60,11 @@ def test_shuffles_and_dropout_draw_what_saved_experiments_drew(options, losses):
     assert run.losses == pytest.approx(losses, abs=1e-5)
 
 
+def test_dropout_in_a_huge_network_draws_what_saved_experiments_drew():
+    run = gn.train(gn.mlp([3, 1800, 1800, 1], "tanh"), X[:192], Y[:192], epochs=1, seed=5, dropout=0.3)
+    assert run.losses == pytest.approx([1.133845], abs=1e-4)
+
+
 @given(st.lists(st.integers(0, 9), max_size=6))
 def test_pauses_snapshots_and_pickles_change_no_bit(pauses):
     run = busy_run()

@@ -6,6 +6,7 @@ weights. So the dense layer gathers g from the unscaled inputs, and it is shared
 """
 
 import copy
+from typing import NamedTuple
 
 from glassnet.engine.layers import Dense, Embedding, Scale, Skip
 from glassnet.engine.layout import Layout
@@ -15,6 +16,8 @@ from glassnet.engine.machine.matrices import Matrix, get, put
 from glassnet.engine.machine.structs import Struct, struct
 from glassnet.engine.machine.vectors import filled, lane_numbers, total, where
 from glassnet.engine.records import Operation
+
+_WORTHWHILE = 40 * LANES  # units × rows; with fewer, the blame costs less than sharing out does
 
 
 @struct
@@ -37,33 +40,41 @@ def share_with_scales(fold: Fold, count: int) -> None:
         put(d_scales, 0, i, total(blame))
 
 
-def foldable_scale(layout: Layout) -> int | None:
+class Folded(NamedTuple):
+    """The calls for the two layers' backward passes, and for finishing a batch's gradient."""
+
+    scale: list[Call]
+    dense: list[Call]
+    finish: list[Call]
+
+
+def foldable_scale(layout: Layout, width: int) -> int | None:
     """Where a Scale feeds only a dense layer, with no weights before it but an Embedding's."""
-    layers, lines = layout.layers, layout.lines
+    layers = layout.layers
     at = next((at for at, layer in enumerate(layers[:-1]) if isinstance(layer, Scale)), None)
-    if at is None or not isinstance(layers[at + 1], Dense):
+    if at is None or not isinstance(dense := layers[at + 1], Dense) or dense.units * width < _WORTHWHILE:
         return None
-    first = lines[at - 1 if at and isinstance(layers[at - 1], Embedding) else at]
+    weights_before = layout.lines[at - 1 if _looked_up(layout, at) else at].first
     is_skipped = any(isinstance(skip, Skip) and end - skip.back <= at + 1 for end, skip in enumerate(layers))
-    return None if first.first or is_skipped else at
+    return None if weights_before or is_skipped else at
 
 
-def fold(
-    layout: Layout, at: int, scale: Operation, dense: Operation, *, keep: bool
-) -> tuple[list[Call], Call]:
-    """The calls for the dense layer's backward pass, and the one that finishes a batch's gradient."""
-    finish = Fold(scale.weights, scale.d_weights, dense.weights, dense.d_weights)
-    scale.d_weights = Matrix()
+def fold(layout: Layout, at: int, scale: Operation, dense: Operation, *, keep: bool) -> Folded:
+    """Make the calls from copies of the two operations. A matrix with no rows is work that is not done."""
+    unblamed = dense.d_inputs.rows - _looked_up(layout, at)  # an Embedding still needs its outputs' blame
+    gather, pass_back, blame_all = copy.copy(dense), copy.copy(scale), copy.copy(dense)
+    gather.inputs = scale.inputs
+    gather.weights, gather.d_inputs = dense.weights.rows_from(unblamed), dense.d_inputs.rows_from(unblamed)
+    pass_back.d_weights = blame_all.inputs = blame_all.d_weights = Matrix()
+    for_a_trace: list[Call] = [(Dense.backward, blame_all)] if keep else []
+    return Folded(
+        scale=[(Scale.backward, pass_back)],
+        dense=[*for_a_trace, (Dense.backward, gather)],
+        finish=[(share_with_scales, Fold(scale.weights, scale.d_weights, dense.weights, dense.d_weights))],
+    )
+
+
+def _looked_up(layout: Layout, at: int) -> int:
+    """How many of a layer's inputs, the last ones, an Embedding has just looked up."""
     before = layout.layers[at - 1] if at else None
-    looked_up = len(before.categories) * before.size if isinstance(before, Embedding) else 0
-
-    short, unblamed = copy.copy(dense), dense.d_inputs.rows - looked_up
-    short.inputs = scale.inputs
-    for view in (short.weights, short.d_inputs):  # an Embedding still needs the blame of what it looked up
-        view.address, view.rows = view.address + 4 * unblamed * view.stride, view.rows - unblamed
-    calls: list[Call] = [(Dense.backward, short)]
-    if keep:  # a trace shows every blame
-        blame_only = copy.copy(dense)
-        blame_only.inputs.rows = blame_only.d_weights.rows = 0
-        calls.insert(0, (Dense.backward, blame_only))
-    return calls, (share_with_scales, finish)
+    return len(before.categories) * before.size if isinstance(before, Embedding) else 0

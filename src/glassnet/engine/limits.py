@@ -12,6 +12,7 @@ MAX_WORK = 200_000_000  # multiplications for one row; it keeps a tile short eno
 
 
 def whole(name: str, value: object, lowest: int = 1, highest: int = 2**62) -> int:
+    # `int` is listed first because asking the abstract class is slow.
     if (
         isinstance(value, bool)
         or not isinstance(value, (int, numbers.Integral))
@@ -23,6 +24,7 @@ def whole(name: str, value: object, lowest: int = 1, highest: int = 2**62) -> in
 
 
 def number(name: str, value: object, lowest: float = 0, below: float = math.inf) -> float:
+    # `int` is listed first because asking the abstract class is slow.
     if (
         isinstance(value, bool)
         or not isinstance(value, (float, numbers.Real))

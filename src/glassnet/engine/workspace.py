@@ -34,7 +34,8 @@ def tile_width(layout: Layout, rows: int, dropout: float = 0) -> int:
     # Take many rows if they are tiny, or if the weights must come from far away for each tile.
     wanted = max(room // row_bytes, 128 if 8 * layout.parameter_count > _SECOND_CACHE else 64)
     most = max(min(wanted, longest, 2 * _SECOND_CACHE // row_bytes) // LANES * LANES, fewest)
-    if 8 * layout.parameter_count > _LAST_CACHE:  # a tile that spills costs less than weights from memory
+    if 8 * layout.parameter_count > _LAST_CACHE and not dropout:
+        # A tile that spills out of the cache costs less than fetching the weights from memory more often.
         spilled = min(256, 4 * layout.parameter_count // row_bytes, _WORK_A_TILE // layout.work)
         most = max(most, spilled // fewest * fewest)
     return padded(math.ceil(rows / math.ceil(rows / most))) if rows else LANES
@@ -98,9 +99,10 @@ class Workspace:
             follows_units |= isinstance(line.layer, Dense | Conv)
 
         finish: list[Call] = []
-        if gradient is not None and (at := foldable_scale(layout)) is not None:
-            stages[at + 1][1:], share = fold(layout, at, *self.operations[at : at + 2], keep=keep)
-            finish.append(share)
+        if gradient is not None and (at := foldable_scale(layout, width)) is not None:
+            folded = fold(layout, at, *self.operations[at : at + 2], keep=keep)
+            activation_backward, _ = stages[at + 1]
+            stages[at : at + 2], finish = (folded.scale, [activation_backward, *folded.dense]), folded.finish
 
         last = self.operations[-1]
         targets, shares, losses = self._new(target_columns), self._new(1), self._new(1)

@@ -12,7 +12,7 @@ from typing import Literal
 from glassnet.engine.layers.base import BaseLayer, Draw, Shape
 from glassnet.engine.layers.windows import inside, places_inside, window_over
 from glassnet.engine.limits import whole
-from glassnet.engine.machine.blocks import add_dots, product, transposed_product
+from glassnet.engine.machine.blocks import ADDING, add_dots, product, transposed_product
 from glassnet.engine.machine.compiler import Entry, kernel
 from glassnet.engine.machine.host import LANES
 from glassnet.engine.machine.matrices import Floats, get, part
@@ -35,7 +35,7 @@ def conv_forward(op: Operation, rows: int) -> None:
             for line in range(lines):
                 pixel, tap = (top + line) * w.width + left, (skipped_lines + line) * w.size + skipped
                 patch = part(inputs, pixel * w.channels, pixels * w.channels)
-                transposed_product(part(weights, tap * w.channels, patch.rows), patch, sums, rows, True)
+                transposed_product(part(weights, tap * w.channels, patch.rows), patch, sums, rows, ADDING)
 
 
 @Entry
@@ -77,7 +77,7 @@ def _blame_pixels(op: Operation, rows: int) -> None:
             for line in range(lines):
                 pixel, tap = (top + line) * w.width + left, (skipped_lines + line) * w.size + skipped
                 d_patch = part(d_inputs, pixel * w.channels, pixels * w.channels)
-                product(part(weights, tap * w.channels, d_patch.rows), d_sums, d_patch, rows, True)
+                product(part(weights, tap * w.channels, d_patch.rows), d_sums, d_patch, rows, ADDING)
 
 
 @dataclass(frozen=True, repr=False)

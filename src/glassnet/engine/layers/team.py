@@ -4,7 +4,12 @@ from dataclasses import dataclass
 
 from glassnet.engine.layers.base import Shape
 from glassnet.engine.layers.dense import Dense
-from glassnet.engine.machine.blocks import dots_side_by_side, team_product, team_transposed_product
+from glassnet.engine.machine.blocks import (
+    OVERWRITING,
+    dots_side_by_side,
+    team_product,
+    team_transposed_product,
+)
 from glassnet.engine.machine.compiler import Entry
 from glassnet.engine.machine.host import LANES
 from glassnet.engine.records import Operation
@@ -12,7 +17,7 @@ from glassnet.engine.records import Operation
 
 @Entry
 def team_forward(op: Operation, rows: int) -> None:
-    team_transposed_product(op.weights, op.inputs, op.sums, rows, False)
+    team_transposed_product(op.weights, op.inputs, op.sums, rows, OVERWRITING)
 
 
 @Entry
@@ -22,7 +27,7 @@ def team_backward(op: Operation, rows: int) -> None:
         for i in range(inputs.rows):
             d_weights[i, j * LANES] += dots_side_by_side(inputs, i, d_sums, j, rows)
     if op.d_inputs.rows:
-        team_product(op.weights, d_sums, op.d_inputs, rows, False)
+        team_product(op.weights, d_sums, op.d_inputs, rows, OVERWRITING)
 
 
 @dataclass(frozen=True, repr=False)

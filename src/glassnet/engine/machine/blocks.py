@@ -6,6 +6,7 @@ The Python loops here run once, at compile time, and write out each size of bloc
 """
 
 from collections.abc import Callable
+from itertools import chain
 
 from glassnet.engine.machine.host import LANES, REGISTERS
 from glassnet.engine.machine.loops import afresh, counting, pieces, plus, variable
@@ -20,6 +21,7 @@ _DOT_BLOCKS = (  # for each width of block, its heights
     if REGISTERS > 16
     else {8: [1], 4: [3, 1], 2: [4, 1], 1: [8, 1]}
 )
+ADDING, OVERWRITING = True, False
 _ZERO = INTEGER(0)
 
 
@@ -85,7 +87,11 @@ def add_dots(builder: Builder, left: IR, right: IR, out: IR, columns: IR, left_s
     That is summed over `places`. At each, left moves on `left_step` rows, and right past all of its j.
     """
     lefts, rights = builder.extract_value(out, ROWS), builder.extract_value(out, COLUMNS)
-    for column, wide in pieces(builder, rights, [size for size in _DOT_BLOCKS if size <= LANES]):
+    # With few registers, a block of 8 is one row high and waits for its loads. It suits one or two rows.
+    suits = builder.icmp_signed("<", lefts, INTEGER(0 if LANES < 8 else 3 if REGISTERS == 16 else 2**62))
+    by_eights = builder.select(suits, builder.and_(rights, INTEGER(-8)), _ZERO)
+    eights = pieces(builder, by_eights, [8] if LANES >= 8 else [])
+    for column, wide in chain(eights, pieces(builder, rights, [4, 2, 1], by_eights)):
         for row, tall in pieces(builder, afresh(builder, lefts), _DOT_BLOCKS[wide]):
             these, those = corner(builder, left, row, _ZERO), corner(builder, right, column, _ZERO)
             sums = {(i, j): variable(builder, ZEROS) for i in range(tall) for j in range(wide)}

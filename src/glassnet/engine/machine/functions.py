@@ -47,24 +47,25 @@ def exp(x: Vector) -> Vector:
 
 
 @kernel
-def tanh(x: Vector) -> Vector:
-    """(exp(2x) − 1) / (exp(2x) + 1). With exp(2x) as 2ⁿ × (c + r) / (c − r), one division does it all."""
-    x = at_most(at_least(x, -10), 10)
-    rounded = x * (2 / _LOG_2) + (_ROUNDER - 1)
-    r = x - (rounded - (_ROUNDER - 1)) * (_LOG_2 / 2)
+def sigmoid(x: Vector) -> Vector:
+    """1 / (1 + exp(−x)). There is a division anyway, so exp(r) can be a fraction, with a shorter series."""
+    power, r = _split(-x)
     square = r * r
-    top = (1 + r) + square * (1 / 3 - square * (1 / 45))  # c + r, where c is the series of r / tanh(r)
-    half = two_to_low_bits(rounded)  # of 2ⁿ
-    return ((half - 0.5) * top + r) / ((half + 0.5) * top - r)
+    c = 2 + square * (1 / 6 - square * (1 / 360))  # r / tanh(r / 2), for which exp(r) = (c + r) / (c − r)
+    return (c - r) / ((c - r) + power * (c + r))
 
 
 @kernel
-def sigmoid(x: Vector) -> Vector:
-    """1 / (1 + exp(−x)), with exp(r) as (c + r) / (c − r) for the same reason."""
-    power, r = _split(-x)
+def tanh(x: Vector) -> Vector:
+    """(exp(2x) − 1) / (exp(2x) + 1), by the same fraction. It is flat far out, so a rougher split will do."""
+    x = at_most(at_least(x, -10), 10)
+    halving_rounder = _ROUNDER - 1  # leaves n − 1 in the low bits
+    rounded = x * (2 / _LOG_2) + halving_rounder
+    r = x - (rounded - halving_rounder) * (_LOG_2 / 2)  # exp(2x) = 2ⁿ × exp(2r)
     square = r * r
-    c = 2 + square * (1 / 6 - square * (1 / 360))
-    return (c - r) / ((c - r) + power * (c + r))
+    top = (1 + r) + square * (1 / 3 - square * (1 / 45))  # c + r, where c is r / tanh(r)
+    half_power = two_to_low_bits(rounded)
+    return ((half_power - 0.5) * top + r) / ((half_power + 0.5) * top - r)
 
 
 @kernel

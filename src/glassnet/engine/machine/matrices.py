@@ -33,6 +33,11 @@ class Matrix(Struct):
     stride: int  # from one row to the next
     end: int  # of the memory that it may touch: the last vector of a row can overhang it
 
+    def rows_from(self, first: int) -> Matrix:
+        """For Python. A kernel uses `part`."""
+        address = self.address + 4 * first * self.stride
+        return Matrix(address, self.rows - first, self.columns, self.stride, self.end)
+
     if TYPE_CHECKING:
 
         def __getitem__(self, place: tuple[int, int]) -> Vector: ...

@@ -4,7 +4,7 @@ A tile is stored [unit, row], so the usual route fills a vector with rows. A few
 empty, so they go sideways, with units in the lanes. Costs are in rough processor cycles.
 """
 
-from glassnet.engine.machine.blocks import add_dots, product, transposed_product
+from glassnet.engine.machine.blocks import ADDING, OVERWRITING, add_dots, product, transposed_product
 from glassnet.engine.machine.compiler import kernel
 from glassnet.engine.machine.host import LANES, padded
 from glassnet.engine.machine.matrices import Matrix, get, part, part_across, put, reshaped
@@ -50,7 +50,7 @@ def sideways_rows(inputs: int, units: int, rows: int) -> int:
 def blame_inputs(weights: Matrix, blames: Matrix, out: Matrix, rows: int, scratch: Matrix) -> None:
     """out = weights × blames."""
     few = sideways_rows(out.rows, blames.rows, rows)
-    product(weights, blames, out, rows - few, False)
+    product(weights, blames, out, rows - few, OVERWRITING)
     if few:
         last = part_across(out, rows - few, few)
         clear(last, few)
@@ -75,7 +75,7 @@ def add_outer_sum(left: Matrix, right: Matrix, out: Matrix, rows: int, scratch: 
             left, right, out = right, left, reshaped(out, 1, out.rows)
         add_dots(left, right, out, rows, 0, 1)
     else:
-        product(left, transposed(right, rows, scratch), out, right.rows, True)
+        product(left, transposed(right, rows, scratch), out, right.rows, ADDING)
 
 
 @kernel
