@@ -154,6 +154,10 @@ def test_drifting_noise_with_no_date_seldom_beats_guessing(make, memory):
     assert simulation.beats_guessing(partial(make, memory=memory), rows=200, trials=100) <= 0.05
 
 
+def test_a_short_series_of_classes_seldom_beats_guessing():
+    assert simulation.beats_guessing(simulation.undated_classes, rows=30, trials=100) <= 0.05
+
+
 def test_recognising_patients_over_time_seldom_beats_guessing():
     assert simulation.beats_guessing(simulation.dated_patients, rows=400, trials=60) <= 0.05
 

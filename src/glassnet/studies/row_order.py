@@ -36,9 +36,10 @@ def find_series(features: pd.DataFrame, y: NDArray[Any], classes: int, copies: I
     if not classes:
         labels = np.zeros(len(early), np.intp)
         return whole if not _steps_together(features, early) and _features_drift(features, labels) else None
-    # A table that is sorted by class has one spell of each, and two such tables joined have two.
+    # A table that is sorted by class has one spell of each, and a long one may be two such, joined.
     spells = int(np.count_nonzero(np.diff(y[rows]))) + 1
-    if not _features_drift(features, early, is_sorted=spells <= 2 * classes):
+    by_class = spells <= (classes if len(rows) < 100 else 2 * classes)
+    if not _features_drift(features, early, is_sorted=by_class):
         return None
     if spells > classes:
         return whole
@@ -88,7 +89,7 @@ def _features_drift(features: pd.DataFrame, labels: Indices, is_sorted: bool = F
         if np.mean(changes := np.diff(values) != 0) < 0.1 and _persistence(values) > 0.8:
             block_ends |= changes
         elif is_ordered(column) and values.max() + 1 >= FEWEST_LEVELS:
-            measured.append(pd.Series(numbers(column)).rank().to_numpy(np.float64))
+            measured.append(np.asarray(pd.Series(numbers(column)).rank(), np.float64))
     kinds = codes(np.r_[0, np.cumsum(block_ends)] * (labels.max() + 1) + labels)
     columns = [(ranks[~np.isnan(ranks)], kinds[~np.isnan(ranks)]) for ranks in measured]
     if is_sorted or block_ends.any() or any(_one_way(ranks) for ranks, _ in columns):
