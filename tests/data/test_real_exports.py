@@ -244,3 +244,20 @@ def test_one_late_cell_in_single_quotes_keeps_its_separator():
 def test_apostrophes_are_not_taken_for_quotes(rows):
     frame = read("\n".join(["title,size", *rows]).encode(), ReadOptions(header=1)).frame
     assert [",".join(row) for row in frame.to_numpy()] == rows
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [([], ["'Hello, Dolly',9"]), (["'Heroes',1"] * 5, []), (["'Heroes',1"] * 20_000, [])],
+    ids=["a quoted separator", "some quoted cells", "past the first rows"],
+)
+def test_two_apostrophes_do_not_swallow_the_rows_between_them(before, after):
+    rows = [*before, "'Til Tuesday,2", "Low,3", "Lodger,4", "Truckin',5", *after]
+    frame = read("\n".join(["title,n", *rows]).encode()).frame
+    assert len(frame) == len(rows)
+    assert list(frame.title[len(before) :][:4]) == ["'Til Tuesday", "Low", "Lodger", "Truckin'"]
+
+
+def test_a_lone_apostrophe_is_a_cell():
+    frame = read(b"name,n\n" + b"Smith,1\n',2\n',3\n" * 10).frame
+    assert list(frame.n) == [1, 2, 3] * 10

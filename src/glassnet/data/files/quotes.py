@@ -1,6 +1,7 @@
 """Cells in single quotes, as databases and Weka export them. They are given the double quotes of CSV."""
 
 import re
+from collections import Counter
 from functools import cache
 
 import numpy as np
@@ -20,7 +21,12 @@ def is_single_quoted(data: memoryview, separator: str) -> bool:
     head = unix_lines(data[:_HEAD_BYTES]).rpartition(b"\n")[0] + b"\n"
     if b"'" not in head:
         return False
-    marked = _quoted_cell(separator).sub(lambda cell: b"x" if cell[1] is None else b"\0", head)
+    usual = _usual_separators(head, separator)
+
+    def mark(cell: re.Match[bytes]) -> bytes:
+        return b"x" if cell[1] is None else cell[0] if _joins_rows(cell, separator, usual) else b"\0"
+
+    marked = _quoted_cell(separator).sub(mark, head)
     rows = [[cell.strip() for cell in line.split(separator.encode())] for line in marked.split(b"\n")]
     rows = [row for row in rows if any(row)]
     if any(cell.startswith(b"'") for row in rows[:-1] for cell in row):  # the last may have been cut
@@ -40,10 +46,30 @@ def quotes_explain_long_rows(data: memoryview, separator: str, shape: Outline) -
 
 
 def double_quoted(data: memoryview, separator: str) -> memoryview:
-    def respell(cell: re.Match[bytes]) -> bytes:
-        return cell[0] if cell[1] is None else b'"%b"' % _ESCAPED.sub(b"'", cell[1]).replace(b'"', b'""')
+    text = unix_lines(data)
+    usual = _usual_separators(text[:_HEAD_BYTES], separator)
 
-    return memoryview(_quoted_cell(separator).sub(respell, unix_lines(data)))
+    def respell(cell: re.Match[bytes]) -> bytes:
+        if cell[1] is None or _joins_rows(cell, separator, usual):
+            return cell[0]
+        return b'"%b"' % _ESCAPED.sub(b"'", cell[1]).replace(b'"', b'""')
+
+    return memoryview(_quoted_cell(separator).sub(respell, text))
+
+
+def _usual_separators(head: bytes, separator: str) -> int:
+    """In a row. The first line may be a title, and most lines may be parts of rows."""
+    counts = [line.count(separator.encode()) for line in head.split(b"\n") if line] or [0]
+    return max(counts[0], Counter(counts).most_common(1)[0][0])
+
+
+def _joins_rows(cell: re.Match[bytes], separator: str, usual: int) -> bool:
+    """Whether it starts on one whole row and ends on another, as from `'90s` down to `Truckin'`."""
+    if b"\n" not in cell[1]:
+        return False
+    text = cell.string
+    lines = text[text.rfind(b"\n", 0, cell.start()) + 1 : text.find(b"\n", cell.end())].split(b"\n")
+    return all(line.count(separator.encode()) >= usual for line in (lines[0], lines[-1]))
 
 
 @cache
