@@ -60,7 +60,7 @@ def visit(page, address, lesson, *, first=False):
 
 
 def straight_from_the_command(page, folder, lesson):
-    """With a new server, so this includes loading the engine, and nothing has been drawn ahead."""
+    """With a new server, so the kernels have yet to load, and nothing has been drawn ahead."""
     with serving(folder / lesson.id, lesson.id) as server:
         return visit(page, server.address.partition("#")[0], lesson, first=True)[1:]
 

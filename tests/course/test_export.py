@@ -6,7 +6,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from glassnet.course import blocks
+from glassnet.course import blocks, export
 from glassnet.course.catalogue import built_in_course, lessons_of
 from glassnet.course.notebook import notebook
 from glassnet.course.offline import offline_page
@@ -40,6 +40,15 @@ def test_the_command_writes_a_page_and_a_notebook_that_runs_in_jupyter(glassnet,
     outputs = [output for cell in book.cells for output in cell.get("outputs", [])]
     assert sum("<iframe" in each.get("data", {}).get("text/html", "") for each in outputs) == 6
     assert outputs[-1]["text"].startswith("base [4")
+
+
+def test_another_process_exports_the_same_files(monkeypatch):
+    monkeypatch.setattr(export, "cpu_count", lambda: 2)
+    lessons = [COURSE["held-back"], COURSE["yes-or-no"]]
+    files = {name: text for made in export.exported(lessons) for name, text in made.items()}
+    for lesson in lessons:
+        assert files[f"{lesson.id}.html"] == offline_page(lesson, [each.view.entry for each in lessons])
+        assert files[f"{lesson.id}.ipynb"] == notebook(lesson)
 
 
 def test_exporting_keeps_what_else_is_in_the_folder(glassnet, tmp_path):
