@@ -257,3 +257,12 @@ def test_every_row_is_held_back_once_and_no_fold_is_empty(sizes, folds, classes)
     assert sorted(np.concatenate([fold.held_back for fold in made])) == list(range(len(groups)))
     for studied, held_back in made:
         assert len(held_back) and not set(groups[studied]) & set(groups[held_back])
+
+
+@pytest.mark.parametrize(
+    ("load", "by"), [(datasets.load_iris, 2), (datasets.load_wine, 6), (datasets.load_breast_cancer, 0)]
+)
+def test_a_table_that_was_sorted_by_a_column_it_lacks_is_shuffled(load, by):
+    rows = load(as_frame=True).frame
+    name = rows.columns[by]
+    assert plan_study(rows.sort_values(name).drop(columns=name), "target").split.kind == "shuffled"

@@ -18,6 +18,7 @@ from glassnet.studies.values import Floats, Indices, codes, group_means, is_orde
 
 FEWEST_ROWS = 20
 MOST_ROWS = 5000
+LONG = 100  # rows: enough for a series to show more than one slope or spell
 FEWEST_LEVELS = 10  # fewer may be the settings of an experiment, taken in turn
 
 
@@ -38,7 +39,7 @@ def find_series(features: pd.DataFrame, y: NDArray[Any], classes: int, copies: I
         return whole if not _steps_together(features, early) and _features_drift(features, labels) else None
     # A table that is sorted by class has one spell of each, and a long one may be two such, joined.
     spells = int(np.count_nonzero(np.diff(y[rows]))) + 1
-    by_class = spells <= (classes if len(rows) < 100 else 2 * classes)
+    by_class = spells <= (classes if len(rows) < LONG else 2 * classes)
     if not _features_drift(features, early, is_sorted=by_class):
         return None
     if spells > classes:
@@ -94,7 +95,18 @@ def _features_drift(features: pd.DataFrame, labels: Indices, is_sorted: bool = F
     columns = [(ranks[~np.isnan(ranks)], kinds[~np.isnan(ranks)]) for ranks in measured]
     if is_sorted or block_ends.any() or any(_one_way(ranks) for ranks, _ in columns):
         return sum(_moves_smoothly(*column) for column in columns) > len(columns) / 2
-    return any(_like_neighbours(ranks - group_means(ranks, own)[own], len(columns)) for ranks, own in columns)
+    return any(_like_neighbours(_wobble(*column), len(columns)) for column in columns)
+
+
+def _wobble(ranks: Floats, kinds: Indices) -> Floats:
+    """Take away each kind's level. With classes, also its slope: a missing column may have sorted them."""
+    left = ranks - group_means(ranks, kinds)[kinds]
+    if len(ranks) < LONG or not kinds.any():
+        return left
+    for kind in np.flatnonzero(np.bincount(kinds) > 3):
+        rows = np.flatnonzero(kinds == kind)
+        left[rows] -= np.polynomial.Polynomial.fit(rows, left[rows], 1)(rows)
+    return left
 
 
 def _moves_smoothly(values: Floats, kinds: Indices) -> bool:
