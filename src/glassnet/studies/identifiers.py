@@ -62,13 +62,8 @@ def _numbering(name: str, values: Floats, distinct: int) -> str | None:
     unbroken = high - low + 1 == distinct and (low in (0, 1) or low >= 1000)
     if unbroken or (rows >= 100 and high - low < 2 * rows):
         return "It numbers the rows."
-    digits = len(f"{high:.0f}")
-    # Two measurements tie half as often as they differ by one. Codes are handed out so that they never do.
-    steps = np.diff(np.sort(values))
-    neighbours, ties = np.count_nonzero(steps == 1), rows - distinct
-    if digits >= 4 and low >= 10.0 ** (digits - 1) and neighbours >= 24 + 20 * ties:
-        return "It is a code that never repeats, where measurements this close together would."
     # Long codes are drawn evenly from the numbers with so many digits. Large measurements never are.
+    digits = len(f"{high:.0f}")
     if digits >= 8 and rows >= 50 and low >= 10.0 ** (digits - 1) and high > 5 * low:
         quarters = np.histogram(values, 4)[0]
         if quarters.min() > rows / 4 - 1.5 * np.sqrt(rows):
