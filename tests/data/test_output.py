@@ -56,20 +56,20 @@ def test_a_kill_while_writing_leaves_the_earlier_result(tmp_path):
     assert visible(tmp_path) == {"a": "old", "b": "old"}
 
 
-@pytest.mark.parametrize("renames", range(5))
+@pytest.mark.parametrize("renames", range(4))
 def test_a_kill_between_renames_mixes_no_results_and_loses_no_file(renames, tmp_path):
-    write_folder(tmp_path, {"stale": "old", "a": "old", "b": "old"})
+    write_folder(tmp_path, {"a": "old", "b": "old"})
     script = (
         "import itertools, os, pathlib; from glassnet.data.output import write_folder;"
         "count, replace = itertools.count(), pathlib.Path.replace;"
         f"pathlib.Path.replace = lambda *paths: os._exit(9) if next(count) == {renames} else replace(*paths);"
-        "write_folder('.', {'stale': None, 'a': 'new', 'b': 'new'})"
+        "write_folder('.', {'a': 'new', 'b': 'new'})"
     )
     assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode == 9
     left = visible(tmp_path)
     assert len(set(left.values())) <= 1
     assert ("b" in left) == (renames == 0)
-    assert [path.read_text() for path in tmp_path.rglob("*") if path.is_file()].count("old") == 3
+    assert [path.read_text() for path in tmp_path.rglob("*") if path.is_file()].count("old") == 2
 
 
 @pytest.mark.parametrize("locked", ["a", "b"])

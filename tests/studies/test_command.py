@@ -80,13 +80,13 @@ def test_an_earlier_study_is_replaced_only_when_asked(command, tmp_path):
     assert second["notes.txt"] == b"mine" and second["study.json"] != first["study.json"]
 
 
-def test_an_earlier_studys_new_predictions_go_with_it(command, tmp_path):
+def test_an_earlier_studys_new_predictions_are_kept_and_pointed_out(command, tmp_path):
     study = ("homes.csv", "--target", "rent", "--folds", "2", "--out", "out")
     assert command(*study, "--predict", "homes.csv")[0] == 0
-    status, _, errors = command("out/new_predictions.csv", *study[1:], "--overwrite")
-    assert status == 2 and "is an input" in errors
-    assert command(*study, "--overwrite")[0] == 0
-    assert sorted(contents(tmp_path / "out")) == FILES
+    before = contents(tmp_path / "out")["new_predictions.csv"]
+    status, _, notes = command(*study, "--seed", "1", "--overwrite")
+    assert status == 0 and "not from this study" in " ".join(notes.split())
+    assert contents(tmp_path / "out")["new_predictions.csv"] == before
 
 
 @pytest.mark.parametrize(

@@ -122,6 +122,8 @@ def study(
         _show(result.summary)
     tell = note if json else say
     tell(f"Open the report: {folder / 'report.html'}")
+    if not predict and (folder / NEW_PREDICTIONS).exists():
+        note(f"{folder / NEW_PREDICTIONS} was kept, but it is not from this study.")
     if predict:
         for text in result.predict_file(predict, folder / NEW_PREDICTIONS, new_options):
             note(text)

@@ -49,9 +49,9 @@ def write_file(path: PathLike, content: Content, *, inputs: Iterable[PathLike] =
 
 
 def write_folder(
-    path: PathLike, files: Mapping[str, bytes | str | None], *, inputs: Iterable[PathLike] = ()
+    path: PathLike, files: Mapping[str, bytes | str], *, inputs: Iterable[PathLike] = ()
 ) -> None:
-    """Write every file or none of them. A file given as None is removed, and other files are kept.
+    """Write every file or none of them. Other files in the folder are kept.
 
     No system renames several files at once, so all the old ones leave before any new one arrives. A hard kill
     can then leave part of one result, but never parts of two. The last file named arrives last.
@@ -63,8 +63,7 @@ def write_folder(
     target = path.resolve()
     exists = target.exists()
     with _explained(path), _staging(target if exists else target.parent) as stage:
-        new = {name: content for name, content in files.items() if content is not None}
-        for name, content in new.items():
+        for name, content in files.items():
             _write(stage / "new" / name, content, like=target / name)
         if not exists:
             (stage / "new").rename(target)
@@ -73,7 +72,7 @@ def write_folder(
         with _uninterrupted():  # all is on disk, and only renames are left
             _move_all(
                 [(target / name, stage / "old" / name) for name in old]
-                + [(stage / "new" / name, target / name) for name in new]
+                + [(stage / "new" / name, target / name) for name in files]
             )
 
 

@@ -16,17 +16,12 @@ def numbered_folder() -> Path:
     return Path(f"study-{1 + max((int(ending) for ending in endings if ending.isdecimal()), default=0)}")
 
 
-def outdated(folder: Path) -> list[str]:
-    """The file that an earlier study may have added, and that would pass for the work of the next."""
-    return [NEW_PREDICTIONS] if any((folder / name).exists() for name in FILES) else []
-
-
 def check_folder(
     folder: Path, overwrite: bool, inputs: Collection[Path] = (), predicting: bool = False
 ) -> None:
     """Refuse a folder in which writing would fail, or would cost an input or an earlier result."""
     check_output(folder, inputs, folder=True)
-    paths = [folder / name for name in (*FILES, *([NEW_PREDICTIONS] if predicting else outdated(folder)))]
+    paths = [folder / name for name in (*FILES, *([NEW_PREDICTIONS] if predicting else []))]
     for path in paths:
         check_output(path, inputs)
     if not overwrite and (taken := [path.name for path in paths if path.exists()]):

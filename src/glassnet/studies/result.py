@@ -17,7 +17,7 @@ from glassnet.models.model import Model
 from glassnet.models.predicting import answers, predict_file
 from glassnet.studies.contenders import Fitted, Material, Settings, fit
 from glassnet.studies.findings import Findings
-from glassnet.studies.folder import FILES, check_folder, numbered_folder, outdated
+from glassnet.studies.folder import FILES, check_folder, numbered_folder
 from glassnet.studies.rival_inputs import Inputs
 from glassnet.studies.summary import Summary
 from glassnet.studies.values import Floats
@@ -87,7 +87,7 @@ class Study:
         contents = (study_page(self), csv_text(self.predictions), self.model.to_bytes(), summary)
         folder = numbered_folder() if folder is None else Path(folder)
         check_folder(folder, overwrite)
-        write_folder(folder, dict.fromkeys(outdated(folder)) | dict(zip(FILES, contents, strict=True)))
+        write_folder(folder, dict(zip(FILES, contents, strict=True)))
         return folder
 
     def _recommended(self) -> Model:
