@@ -261,3 +261,8 @@ def test_two_apostrophes_do_not_swallow_the_rows_between_them(before, after):
 def test_a_lone_apostrophe_is_a_cell():
     frame = read(b"name,n\n" + b"Smith,1\n',2\n',3\n" * 10).frame
     assert list(frame.n) == [1, 2, 3] * 10
+
+
+def test_apostrophes_in_neighbouring_cells_do_not_join_them():
+    frame = read(b"decade,height,share\n" + b"'90s,5',0.1\n'80s,6',0.2\n" * 10).frame
+    assert frame.shape == (20, 3) and list(frame.share[:2]) == [0.1, 0.2]

@@ -31,6 +31,9 @@ def is_single_quoted(data: memoryview, separator: str) -> bool:
     rows = [row for row in rows if any(row)]
     if any(cell.startswith(b"'") for row in rows[:-1] for cell in row):  # the last may have been cut
         return False
+    widths = {line.count(separator.encode()) for line in head.split(b"\n") if line}
+    if len(widths) == 1 and len(set(map(len, rows))) > 1:  # the rows were even until cells were joined
+        return False
     return bool(rows) and (set(rows[0]) == {b"\0"} or sum(b"\0" in row for row in rows) > 1 + len(rows) / 5)
 
 
