@@ -266,3 +266,18 @@ def test_a_table_that_was_sorted_by_a_column_it_lacks_is_shuffled(load, by):
     rows = load(as_frame=True).frame
     name = rows.columns[by]
     assert plan_study(rows.sort_values(name).drop(columns=name), "target").split.kind == "shuffled"
+
+
+def test_a_table_that_was_sorted_by_name_is_shuffled():
+    random = np.random.default_rng(0)
+    maker = np.sort(random.integers(26, size=400))
+    rows = pd.DataFrame(
+        {
+            "name": [f"{chr(97 + each)}model {row}" for row, each in enumerate(maker)],
+            "weight": random.normal(size=26)[maker] + 0.7 * random.normal(size=400),
+            "power": random.normal(size=400),
+            "origin": random.choice(["east", "west", "north"], 26)[maker],
+        }
+    )
+    assert plan_study(rows, "origin").split.kind == "shuffled"
+    assert plan_study(rows.drop(columns="name"), "origin").split.kind == "time"

@@ -108,7 +108,7 @@ def plan_study(
     groups = copies if group is None else entity_groups(frame[group], copies, folds)
     times, order = None if time is None else _times(frame[time]), f'by "{time}"'
     unsettled = split == "auto" and time is None and group is None
-    if unsettled and (series := find_series(frame[features], outcome.y, len(outcome.classes), copies)):
+    if unsettled and (series := find_series(frame, features, outcome.y, len(outcome.classes), copies)):
         times, order = series
         notes.append("The rows drift as a series in time does. To ignore that, use --split shuffled.")
     if times is None:

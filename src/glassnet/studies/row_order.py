@@ -20,6 +20,7 @@ FEWEST_ROWS = 20
 MOST_ROWS = 5000
 LONG = 100  # rows: enough for a series to show more than one slope or spell
 FEWEST_LEVELS = 10  # fewer may be the settings of an experiment, taken in turn
+FEWEST_INITIALS = 8
 
 
 class Series(NamedTuple):
@@ -27,20 +28,26 @@ class Series(NamedTuple):
     order: str  # in words
 
 
-def find_series(features: pd.DataFrame, y: NDArray[Any], classes: int, copies: Indices) -> Series | None:
-    """Each row's time, if the target and the features drift as a series does although no column says so."""
+def find_series(
+    table: pd.DataFrame, names: list[str], y: NDArray[Any], classes: int, copies: Indices
+) -> Series | None:
+    """Each row's time, if the target and the features drift as a series does although no column says so.
+
+    `names` are the features. The other columns may show how the table was sorted.
+    """
     whole = Series(np.arange(len(y), dtype=np.float64), "in the table's order")
     rows = np.unique(copies, return_index=True)[1]  # a row is like its copy, in any kind of table
     if len(rows) < FEWEST_ROWS or not (_persists(y[rows]) if classes else _wanders(y[rows[:MOST_ROWS]])):
         return None
-    features, early = features.iloc[rows[:MOST_ROWS]], y[rows[:MOST_ROWS]]
+    features, early = table[names].iloc[rows[:MOST_ROWS]], y[rows[:MOST_ROWS]]
     if not classes:
         labels = np.zeros(len(early), np.intp)
         return whole if not _steps_together(features, early) and _features_drift(features, labels) else None
     # A table that is sorted by class has one spell of each, and a long one may be two such, joined.
     spells = int(np.count_nonzero(np.diff(y[rows]))) + 1
     by_class = spells <= (classes if len(rows) < LONG else 2 * classes)
-    if not _features_drift(features, early, is_sorted=by_class):
+    by_name = any(_is_alphabetical(column) for _, column in table.items())
+    if not _features_drift(features, early, is_sorted=by_class or by_name):
         return None
     if spells > classes:
         return whole
@@ -137,6 +144,15 @@ def _one_way(values: Floats) -> bool:
     """Whether a column was sorted, overall or within blocks."""
     ups, downs = np.count_nonzero(np.diff(values) > 0), np.count_nonzero(np.diff(values) < 0)
     return bool(max(ups, downs) > 0.85 * (ups + downs))
+
+
+def _is_alphabetical(column: pd.Series) -> bool:
+    """Whether names were sorted. Codes that count the rows, such as S001, have too few initials."""
+    if column_type(column) not in ("category", "text"):
+        return False
+    initials = codes(column.dropna().astype(str).str[:1].str.lower())
+    letters, changes = len(np.unique(initials)), int(np.count_nonzero(np.diff(initials)))
+    return letters >= FEWEST_INITIALS and changes < 2 * letters
 
 
 def _is_sorted(column: pd.Series) -> bool:
