@@ -16,6 +16,8 @@ from glassnet.errors import InputError
 
 Places = NDArray[np.int64]
 
+_BLOCK = 2**18  # numbers checked at once, so that there is no large temporary
+
 
 @dataclass(frozen=True, eq=False)
 class Rows:
@@ -105,18 +107,19 @@ def _numbers(given: ArrayLike, name: str) -> Floats:
         array = np.asarray(given)
         if array.dtype.kind not in "biufO" or array.ndim == 0:
             raise TypeError
-        with np.errstate(over="ignore"):
-            numbers = np.ascontiguousarray(array, np.float32)
+        if array.dtype != np.float32:
+            with np.errstate(over="ignore"):
+                numbers = array.astype(np.float32, order="C")
+        else:
+            numbers = np.ascontiguousarray(array)
     except (TypeError, ValueError):
         raise InputError(
             f"{name} must be an array of numbers, with rows of equal length. "
             "For tables with text or gaps, use NetworkRegressor or NetworkClassifier."
         ) from None
-    # A sum is the quickest way to hear of a NaN or an infinity anywhere, and makes no large temporary.
-    with np.errstate(all="ignore"):
-        suspect = not np.isfinite(np.einsum("i->", numbers.ravel()))
-    if suspect and (bad := np.argwhere(~np.isfinite(numbers))).size:
-        place = tuple(bad[0].tolist())
+    flat = numbers.ravel()
+    if not all(np.isfinite(flat[at : at + _BLOCK]).all() for at in range(0, len(flat), _BLOCK)):
+        place = tuple(np.argwhere(~np.isfinite(numbers))[0].tolist())
         raise InputError(
             f"{name}[{', '.join(map(str, place))}] is {array[place]}. Every value must be a finite number "
             "under 3e38: fill the gaps, or leave those rows out."

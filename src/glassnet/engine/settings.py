@@ -11,6 +11,8 @@ from glassnet.engine.records import Knobs
 from glassnet.engine.schedules import SCHEDULES
 from glassnet.errors import unknown
 
+_MENUS: dict[str, Any] = {"optimizer": OPTIMIZERS, "schedule": SCHEDULES, "loss": LOSSES}
+
 
 @dataclasses.dataclass(frozen=True)
 class Training:
@@ -34,25 +36,18 @@ class Training:
     seed: int = 0  # of the shuffles and of dropout
 
     def __post_init__(self) -> None:
-        menus: dict[str, Any] = {"optimizer": OPTIMIZERS, "schedule": SCHEDULES, "loss": LOSSES}
-        for name, value in vars(self).items():
-            if value is None and name in ("batch_size", "loss", "weight_decay", "patience"):
-                continue
-            if name in menus:
-                if not isinstance(value, str) or value not in menus[name]:
-                    raise unknown(name, value, menus[name])
-            elif name in ("batch_size", "patience", "epochs", "seed"):
-                object.__setattr__(
-                    self, name, whole(name, value, lowest=int(name in ("batch_size", "patience")))
-                )
-            else:
-                below = 1 if name in ("dropout", "momentum", "beta2") else 1e30
-                object.__setattr__(self, name, number(name, value, 0, below))
+        self._check(vars(self))
 
     def changed(self, options: Mapping[str, Any]) -> "Training":
         for name in options.keys() - vars(self).keys():
             raise unknown("training option", name, vars(self))
-        return dataclasses.replace(self, **options)
+        changed = object.__new__(Training)  # the other options were checked already
+        vars(changed).update(vars(self))
+        changed._check(options)
+        return changed
+
+    def _check(self, options: Mapping[str, Any]) -> None:
+        vars(self).update({name: _checked(name, value) for name, value in options.items()})
 
     @property
     def decay(self) -> float:
@@ -61,3 +56,15 @@ class Training:
 
     def knobs(self) -> Knobs:
         return Knobs(self.momentum, self.beta2, self.l1, self.l2, self.decay, self.scale_rate)
+
+
+def _checked(name: str, value: Any) -> Any:
+    if value is None and name in ("batch_size", "loss", "weight_decay", "patience"):
+        return None
+    if name in _MENUS:
+        if not isinstance(value, str) or value not in _MENUS[name]:
+            raise unknown(name, value, _MENUS[name])
+        return value
+    if name in ("batch_size", "patience", "epochs", "seed"):
+        return whole(name, value, lowest=int(name in ("batch_size", "patience")))
+    return number(name, value, 0, 1 if name in ("dropout", "momentum", "beta2") else 1e30)

@@ -62,7 +62,7 @@ def _suits(layout: Layout, training: Training, rows: int, members: int) -> bool:
     return adds_alike and 4 * layout.work * padded(rows) < members * alone
 
 
-def finish_together(team: list[Run], rows: Rows, unless: threading.Event) -> None:
+def finish_together(team: list[Run], rows: Rows, unless: threading.Event | None) -> None:
     if len(team) > 1:
         together = _TeamRun(team, rows)
         together.finish(unless=unless)

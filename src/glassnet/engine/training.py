@@ -5,6 +5,7 @@ import threading
 import warnings
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -68,19 +69,19 @@ def train_many(
             checked[ends] = labelled(layout, loss_for(layout.output, training.loss), X, y, row_weights)
         runs.append(Run(network, checked[ends], y, training, held_back=held_back))
 
-    abandoned = threading.Event()
     rows = len(next(iter(checked.values())).places) if runs else 0
     teams = pick_teams(runs, rows) if held_back is None and len(runs) > 1 else [[run] for run in runs]
 
-    def finish(team: list[Run]) -> None:
+    def finish(team: list[Run], abandoned: threading.Event | None = None) -> None:
         finish_together(team, checked[_ends(team[0].network)], abandoned)
 
     if threads == 1:
         list(map(finish, teams))
     else:
+        abandoned = threading.Event()
         with ThreadPoolExecutor(threads) as pool:
             try:
-                list(pool.map(finish, teams))
+                list(pool.map(finish, teams, repeat(abandoned)))
             finally:
                 abandoned.set()  # after Ctrl-C, the other threads must not train on unseen
     _warn_of_blow_ups(runs)

@@ -5,6 +5,7 @@ Whoever makes a view keeps its array alive.
 
 from __future__ import annotations
 
+import ctypes
 import operator
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -77,6 +78,8 @@ def roomy(count: int, dtype: DTypeLike = np.float32, fill: Callable[..., Any] = 
 
 
 def address_of(array: NDArray[Any]) -> int:
+    if array.size and array.flags.carray:  # quicker, which shows in a tiny run's set-up
+        return ctypes.addressof(ctypes.c_char.from_buffer(array.data))
     return array.ctypes.data
 
 
