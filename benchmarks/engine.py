@@ -4,6 +4,7 @@
                                 [--avx2]
 
 A ratio is the peer's CPU time over glassnet's. Memory is the peak of the whole process, imports included.
+The share is of the best matrix-product rate that NumPy or JAX reaches just before or after that race.
 Exits 1 if a peer's final loss is more than 5% from glassnet's.
 """
 
@@ -11,7 +12,7 @@ import argparse
 import sys
 import tempfile
 
-from race.referee import Field, hide_avx512, measure_core, use_one_core
+from race.referee import Field, hide_avx512, use_one_core
 from race.workloads import CONVNETS, SEVEN, neighbours
 
 SUITES = {
@@ -21,15 +22,15 @@ SUITES = {
 }
 
 
-def report(work, results, rate):
+def report(work, lanes, rate, results):
     """Print one workload's lines, and say whether the losses agree."""
     ours = results["glassnet"]
     ratio = min(result.seconds for result in results.values() if result is not ours)
     share = (
-        "" if work.is_pictures else f", {work.flops() / ours.seconds / rate:.0%} of the matrix-product rate"
+        "" if work.is_pictures else f", {work.flops() / ours.seconds / rate:.0%} of {rate / 1e9:.0f} GFLOP/s"
     )
     goal = f" (target {work.target}×)" if work.target else ""
-    print(f"{work.name}: {ratio / ours.seconds:.2f}× the fastest peer{goal}{share}")
+    print(f"{work.name}: {ratio / ours.seconds:.2f}× the fastest peer{goal}{share}, {lanes} lanes")
     for name, result in results.items():
         print(
             f"    {name:<13}{result.seconds * 1000:>10.1f} ms{result.seconds / ours.seconds:>9.2f}×"
@@ -57,13 +58,12 @@ def main():
 def run_suite(asked):
     workloads, peers = SUITES[asked.suite]
     workloads = [work for work in workloads if not asked.only or work.name in asked.only]
-    (lanes, rate), disagree = measure_core(), []
-    print(f"{lanes} lanes. Best float32 matrix product: {rate / 1e9:.0f} GFLOP/s.")
+    disagree = []
     for together in [workloads] if asked.suite == "shapes" else [[work] for work in workloads]:
         with Field(["glassnet", *(asked.peers or peers)]) as field:
-            disagree += [
-                work.name for work in together if not report(work, field.race(work, asked.rounds), rate)
-            ]
+            for work in together:
+                if not report(work, field.lanes, *field.race(work, asked.rounds)):
+                    disagree.append(work.name)
     if disagree:
         sys.exit(f"Final losses disagree on: {', '.join(disagree)}")
 

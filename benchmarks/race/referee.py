@@ -14,6 +14,8 @@ import numpy as np
 
 from .runners import RUNNERS, SLOW_RESTARTS
 
+SIDE = 1536  # of the square matrices whose product sets the core's rate
+
 _present = {}
 
 
@@ -45,6 +47,8 @@ class Field:
     def __init__(self, names):
         self._stack, context = ExitStack(), multiprocessing.get_context("spawn")
         self._pools = {name: self._stack.enter_context(ProcessPoolExecutor(1, context)) for name in names}
+        self._gauge = self._stack.enter_context(ProcessPoolExecutor(1, context))
+        self.lanes = self._pools["glassnet"].submit(_lanes).result()
 
     def __enter__(self):
         return self
@@ -53,24 +57,20 @@ class Field:
         self._stack.close()
 
     def race(self, work, rounds):
-        """Each library's median time. A first round warms up, and is not counted."""
+        """Each library's median time, and the core's rate. A first round warms up, and is not counted."""
         handout, results = work.handout(), {name: [] for name in self._pools}
         for name, pool in self._pools.items():
             pool.submit(_get_ready, name, work, handout).result()
+        rates = [self._gauge.submit(_product_rate).result() for _ in range(3)]
         for turn in range(rounds + 1):
             for name, pool in self._pools.items():
                 if turn < 2 or results[name][-1].seconds < 1:  # a slow library is steady enough after one
                     results[name].append(pool.submit(_run).result())
-        return {
+        rates += [self._gauge.submit(_product_rate).result() for _ in range(3)]
+        return max(rates), {
             name: Result(statistics.median(r.seconds for r in each[1:]), each[-1].loss, each[-1].megabytes)
             for name, each in results.items()
         }
-
-
-def measure_core():
-    """The engine's lanes, and the best float32 rate that NumPy or JAX reaches on this core, in FLOP/s."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(_lanes).result(), pool.submit(_best_rate).result()
 
 
 def _lanes():
@@ -79,15 +79,19 @@ def _lanes():
     return LANES
 
 
-def _best_rate():
+def _product_rate():
+    """The better float32 rate of NumPy and JAX, in FLOP/s."""
     import jax
 
-    square, seconds = np.random.default_rng(0).random((1536, 1536), np.float32), []
-    for matrix in (square, jax.numpy.asarray(square)) * 8:
+    if "squares" not in _present:
+        square = np.random.default_rng(0).random((SIDE, SIDE), np.float32)
+        _present["squares"] = square, jax.numpy.asarray(square)
+    seconds = []
+    for matrix in _present["squares"] * 2:
         began = time.process_time()
         jax.block_until_ready(matrix @ matrix)
         seconds.append(time.process_time() - began)
-    return 2 * len(square) ** 3 / min(seconds)
+    return 2 * SIDE**3 / min(seconds)
 
 
 def _get_ready(name, work, handout):
