@@ -19,9 +19,8 @@ def convert_in_bulk(column: pd.Series, kind: ColumnType | None) -> Typed | None:
     """The converted column, or None if it needs a closer look."""
     if len(column) <= FREE_TEXT or kind not in (None, "text", "date") or column.dtype == "category":
         return None
-    picked = (
-        column.iat[row] for row in range(0, len(column), len(column) // 100)
-    )  # a slice would copy it all
+    # Cell by cell, because a slice would copy the whole column.
+    picked = (column.iat[row] for row in range(0, len(column), len(column) // 100))
     sample = [cell for cell in picked if isinstance(cell, str)]
     if len(set(sample)) < 0.9 * len(sample) or column.iloc[: 2 * FREE_TEXT].nunique() <= FREE_TEXT:
         return None

@@ -24,7 +24,7 @@ def whole(name: str, value: object, lowest: int = 1, highest: int = 2**62) -> in
 
 
 def number(name: str, value: object, lowest: float = 0, below: float = math.inf) -> float:
-    # `int` is listed first because asking the abstract class is slow.
+    # `float` is listed first for the same reason.
     if (
         isinstance(value, bool)
         or not isinstance(value, (float, numbers.Real))

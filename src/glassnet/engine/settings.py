@@ -41,7 +41,7 @@ class Training:
     def changed(self, options: Mapping[str, Any]) -> "Training":
         for name in options.keys() - vars(self).keys():
             raise unknown("training option", name, vars(self))
-        changed = object.__new__(Training)  # the other options were checked already
+        changed = object.__new__(type(self))  # the other options were checked already
         vars(changed).update(vars(self))
         changed._check(options)
         return changed

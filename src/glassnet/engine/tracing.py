@@ -143,7 +143,8 @@ def trace_rows(
                 space.read(op.d_outputs, size)[:] = 1
                 line.activation.backward(op, size)
                 save(array, space.read(op.d_sums, size))
-    run_calls(Request(space.tile.finish), 0)
+    if space.tile.finish.length:  # or a first trace would compile this for nothing
+        run_calls(Request(space.tile.finish), 0)
     if network.output == "softmax":
         slopes[-1] = found["outputs"][-1] * (1 - found["outputs"][-1])  # of each chance, by its own sum
     assert rows.targets is not None

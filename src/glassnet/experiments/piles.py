@@ -43,7 +43,8 @@ def _queue(
     """
     turns = _turns(frame if usable.all() else frame[usable], data, strata[usable])
     order = np.argsort(turns, kind="stable")
-    first, after = (np.searchsorted(turns[order], turns[order], side) for side in ("left", "right"))
+    turns = turns[order]
+    first, after = (np.searchsorted(turns, turns, side) for side in ("left", "right"))
     return np.flatnonzero(usable)[order], (first + after - 1) // 2
 
 
@@ -60,9 +61,8 @@ def _turns(frame: pd.DataFrame, data: Data, strata: NDArray[Any]) -> NDArray[np.
     classes, order = strata.astype(np.int16), np.argsort(random.random(len(frame)))
     order = order[np.argsort(classes[order], kind="stable")]
     sizes, ranks = np.bincount(classes), np.empty(len(frame))
-    ranks[order] = np.arange(1, len(frame) + 1) - np.repeat(
-        sizes.cumsum() - sizes, sizes
-    )  # within each class
+    class_starts = np.repeat(sizes.cumsum() - sizes, sizes)
+    ranks[order] = np.arange(1, len(frame) + 1) - class_starts
     turns = (ranks - random.random(len(frame))) / sizes[classes]
     return pd.Series(turns).groupby(_groups(frame, data)).transform("first").to_numpy() if data.own else turns
 

@@ -46,8 +46,8 @@ def find_series(
     # A table that is sorted by class has one spell of each, and a long one may be two such, joined.
     spells = int(np.count_nonzero(np.diff(y[rows]))) + 1
     by_class = spells <= (classes if len(rows) < LONG else 2 * classes)
-    by_name = any(_is_alphabetical(column) for _, column in table.items())
-    if not _features_drift(features, early, is_sorted=by_class or by_name):
+    is_sorted = by_class or any(_is_alphabetical(column) for _, column in table.items())
+    if not _features_drift(features, early, is_sorted):
         return None
     if spells > classes:
         return whole

@@ -21,7 +21,8 @@ def is_single_quoted(data: memoryview, separator: str) -> bool:
     head = unix_lines(data[:_HEAD_BYTES]).rpartition(b"\n")[0] + b"\n"
     if b"'" not in head:
         return False
-    usual = _usual_separators(head, separator)
+    counts = _separator_counts(head, separator)
+    usual = _usual(counts)
 
     def mark(cell: re.Match[bytes]) -> bytes:
         return b"x" if cell[1] is None else cell[0] if _joins_rows(cell, separator, usual) else b"\0"
@@ -31,8 +32,7 @@ def is_single_quoted(data: memoryview, separator: str) -> bool:
     rows = [row for row in rows if any(row)]
     if any(cell.startswith(b"'") for row in rows[:-1] for cell in row):  # the last may have been cut
         return False
-    widths = {line.count(separator.encode()) for line in head.split(b"\n") if line}
-    if len(widths) == 1 and len(set(map(len, rows))) > 1:  # the rows were even until cells were joined
+    if len(set(counts)) == 1 and len(set(map(len, rows))) > 1:  # the rows were even until cells were joined
         return False
     return bool(rows) and (set(rows[0]) == {b"\0"} or sum(b"\0" in row for row in rows) > 1 + len(rows) / 5)
 
@@ -50,7 +50,7 @@ def quotes_explain_long_rows(data: memoryview, separator: str, shape: Outline) -
 
 def double_quoted(data: memoryview, separator: str) -> memoryview:
     text = unix_lines(data)
-    usual = _usual_separators(text[:_HEAD_BYTES], separator)
+    usual = _usual(_separator_counts(text[:_HEAD_BYTES], separator))
 
     def respell(cell: re.Match[bytes]) -> bytes:
         if cell[1] is None or _joins_rows(cell, separator, usual):
@@ -60,9 +60,12 @@ def double_quoted(data: memoryview, separator: str) -> memoryview:
     return memoryview(_quoted_cell(separator).sub(respell, text))
 
 
-def _usual_separators(head: bytes, separator: str) -> int:
-    """In a row. The first line may be a title, and most lines may be parts of rows."""
-    counts = [line.count(separator.encode()) for line in head.split(b"\n") if line] or [0]
+def _separator_counts(head: bytes, separator: str) -> list[int]:
+    return [line.count(separator.encode()) for line in head.split(b"\n") if line] or [0]
+
+
+def _usual(counts: list[int]) -> int:
+    """The separators in a row. The first line may be a title, and most lines may be parts of rows."""
     return max(counts[0], Counter(counts).most_common(1)[0][0])
 
 

@@ -5,11 +5,11 @@ import time
 from contextlib import suppress
 from typing import Literal
 
-import joblib
 from pydantic import BaseModel
 from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 
 from glassnet.errors import InputError
+from glassnet.experiments.cores import CORES
 from glassnet.lab.protocol import notice, pack
 from glassnet.lab.server.door import OWNER, Visitor
 from glassnet.lab.server.seat import IdleError, Page, Seat
@@ -43,7 +43,7 @@ class Room:
         self.seats: dict[tuple[str, str, str], Seat] = {}  # by visitor, page and tab
         self._away_seconds = away_seconds
         self._idle_seconds = idle_seconds
-        self._turns = Turns(joblib.cpu_count())
+        self._turns = Turns(CORES)
         self._handout: dict[str, bytes] = {}
         self._has_handout: set[str] = set()
 
